@@ -1,0 +1,5 @@
+import sys
+
+from espnet_shadower.bin.main import main
+
+sys.exit(main())
