@@ -1,0 +1,64 @@
+"""Inference-only replacements that run a wav2vec2-style model faster on a CPU.
+
+They compute the same functions. The gain comes from memory layout: oneDNN convolves time-major
+data about twice as fast, and multiplies faster by weights that were reordered once.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+class PackedLinear(nn.Module):
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 150)
+        self.bias = linear.bias
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(x, self.packed, self.bias, "none", [], "")
+
+
+class TimeMajorConv(nn.Module):
+    """(batch, channels, time) in and out, with the channels adjacent in memory."""
+
+    def __init__(self, conv: nn.Conv1d) -> None:
+        super().__init__()
+        self.kernel = conv.weight.detach()[:, :, None].contiguous(memory_format=torch.channels_last)
+        self.bias, self.stride = conv.bias, conv.stride[0]
+
+    def forward(self, x: Tensor) -> Tensor:
+        if x.size(1) == 1:  # the waveform itself: one small matrix product
+            windows = x[:, 0].unfold(1, self.kernel.size(3), self.stride)
+            return F.linear(windows, self.kernel.flatten(1), self.bias).mT
+        return F.conv2d(_as_image(x), self.kernel, self.bias, (1, self.stride))[:, :, 0]
+
+
+class TimeMajorGroupNorm(nn.Module):
+    def __init__(self, norm: nn.GroupNorm) -> None:
+        super().__init__()
+        self.norm = norm
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.norm(_as_image(x))[:, :, 0]
+
+
+def _as_image(x: Tensor) -> Tensor:
+    return x.mT[:, None].permute(0, 3, 1, 2)
+
+
+def speed_up(model: nn.Module) -> None:
+    """Replace the layers of a frozen CPU model in place."""
+    if not torch.backends.mkldnn.is_available():
+        return
+    for name, child in model.named_children():
+        if type(child) is nn.Linear:
+            setattr(model, name, PackedLinear(child))
+        elif type(child) is nn.Conv1d and child.groups == 1 and child.padding == (0,):
+            setattr(model, name, TimeMajorConv(child))
+        elif type(child) is nn.GroupNorm:
+            setattr(model, name, TimeMajorGroupNorm(child))
+        elif nn.utils.parametrize.is_parametrized(child, "weight"):
+            nn.utils.parametrize.remove_parametrizations(child, "weight")
+        else:
+            speed_up(child)

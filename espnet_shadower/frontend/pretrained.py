@@ -1,0 +1,33 @@
+"""Hugging Face models, by name or from a folder, with every weight accounted for."""
+
+import threading
+from typing import Any
+
+from espnet_shadower.data.errors import InputError
+
+LOADING = threading.RLock()  # transformers changes global state while it loads a model
+
+
+def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
+    """`loader.from_pretrained(name)`, where any failure is an error that names the model."""
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    options["trust_remote_code"] = False
+    try:
+        try:  # what is already here needs no network
+            return loader.from_pretrained(name, local_files_only=True, **options)
+        except (OSError, ValueError, TypeError):
+            return loader.from_pretrained(name, **options)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"cannot load {name}: {str(error).splitlines()[0]}") from error
+
+
+def load_weights(loader: Any, name: str, **options: Any) -> Any:
+    model, report = load_pretrained(loader, name, output_loading_info=True, **options)
+    # The mask embedding serves pretraining alone, and recognisers ship without it.
+    missing = sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key)
+    if missing:
+        raise InputError(f"{name} has no weights for {len(missing)} tensors, such as {missing[0]}")
+    return model.eval().requires_grad_(False)

@@ -1,0 +1,1 @@
+"""Conversion networks, and the ESPnet model that wraps them."""

@@ -1,0 +1,150 @@
+import pytest
+import torch
+from support import ROOT
+
+from espnet_shadower.data.config import read_config
+from espnet_shadower.data.errors import InputError
+from espnet_shadower.registry import build_model
+from espnet_shadower.vc.cached_decoder import CachedDecoder
+
+CONF = ROOT / "egs2/TEMPLATE/vc1/conf"
+CONFORMER = {"type": "conformer", "layers": 1, "kernel": 15}
+SMALL = {"encoder_width": 32, "decoder_width": 32}
+
+
+def model_of(vc="aas_vc", source_dim=12, target_dim=8, shadowers=(), **settings):
+    torch.manual_seed(0)
+    features = {
+        "source": {"dim": source_dim, "hop_length": 320},
+        "target": {"dim": target_dim, "hop_length": 256},
+    }
+    return build_model(
+        {"vc": vc, "vc_conf": settings, "features": features, "shadowers": list(shadowers)}
+    )
+
+
+def batch_of(source_lengths=(40, 21), target_lengths=(50, 27), source_dim=12, target_dim=8):
+    size = len(source_lengths)
+    return {
+        "source": torch.randn(size, max(source_lengths), source_dim),
+        "source_lengths": torch.tensor(source_lengths),
+        "target": torch.randn(size, max(target_lengths), target_dim),
+        "target_lengths": torch.tensor(target_lengths),
+        "text": torch.randint(1, 30, (size, 4)),
+        "text_lengths": torch.full((size,), 4),
+        "breakdown": torch.rand(size, max(source_lengths), 1),
+    }
+
+
+def fit(model, batch, steps, rate=3e-3):
+    optimiser = torch.optim.Adam(model.parameters(), rate)
+    for _ in range(steps):
+        optimiser.zero_grad()
+        model(**batch)[0].backward()
+        optimiser.step()
+    return model.eval()
+
+
+@pytest.mark.parametrize(
+    "name", ["aas_vc_dtw", "vtn", "ppg2mel", "paper/aas_vc", "paper/vtn", "paper/ppg2mel"]
+)
+def test_each_configuration_takes_a_step_and_infers_repeatably(name):
+    config = read_config(CONF / f"{name}.yaml")
+    if config["vc"] == "taco2_ar":
+        pytest.importorskip("s3prl_vc")
+    model, batch = (
+        model_of(config["vc"], 144, 80, **config["vc_conf"]),
+        batch_of(source_dim=144, target_dim=80),
+    )
+    model(**batch)[0].backward()
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())
+    before = [weight.sum().item() for weight in model.parameters()]
+    torch.optim.SGD(model.parameters(), 1e-3).step()
+    assert before != [weight.sum().item() for weight in model.parameters()]
+    first, second = (model.eval().inference(batch["source"][0]).features for _ in range(2))
+    assert first.size(1) == 80 and first.isfinite().all()
+    assert torch.equal(first, second)
+
+
+@pytest.mark.parametrize(
+    "vc, settings",
+    [
+        ("aas_vc", SMALL),
+        ("aas_vc", SMALL | {"encoder": CONFORMER, "decoder": CONFORMER, "postnet_layers": 2}),
+        ("vtn", {"width": 32, "prenet_dropout": 0.0, "postnet_layers": 2}),
+        ("ppg2mel", {"width": 32, "copy_voice": True}),
+    ],
+)
+def test_padding_changes_no_loss(vc, settings, monkeypatch):
+    monkeypatch.setenv("SHADOWER_FP32", "1")
+    model, batch = model_of(vc, **settings).eval(), batch_of([21], [27])
+    padded = batch | {
+        name: torch.cat([batch[name], torch.randn_like(batch[name])], 1)
+        for name in ("source", "target")
+    }
+    assert torch.allclose(model(**batch)[0], model(**padded)[0], atol=1e-4)
+
+
+def test_a_long_hesitation_is_learned_and_produced():
+    model = model_of(
+        **SMALL,
+        input_reduction=1,
+        token_reduction=1,
+        feature_masking=0,
+        tempo_jitter=0,
+        phone_weight=0,
+    )
+    sounds, durations = 3 * torch.eye(12)[:5], torch.tensor([4, 4, 90, 4, 4])
+    batch = batch_of([5], [106]) | {
+        "source": sounds[None],
+        "target": sounds[:, :8].repeat_interleave(durations, 0)[None],
+    }
+    frames = fit(model, batch, 200).inference(sounds).alignment.sum(0)
+    assert frames.sum() == pytest.approx(106, abs=10)
+    assert frames.max() > 50
+
+
+def test_the_shadower_is_chosen_at_inference():
+    batch = batch_of([20, 20], [25, 25]) | {"shadower": torch.tensor([[0], [1]])}
+    batch["source"][1], batch["target"][0], batch["target"][1] = batch["source"][0], -1, 1
+    model = fit(model_of(shadowers=["ann", "bob"], **SMALL), batch, 60)
+    ann, bob = (
+        model.inference(batch["source"][0], name).features.mean() for name in ("ann", "bob")
+    )
+    assert ann < -0.5 and bob > 0.5
+    with pytest.raises(InputError, match="no shadower eve; the model has ann, bob"):
+        model.inference(batch["source"][0], "eve")
+
+
+def test_the_breakdown_head_learns_its_frames():
+    batch = batch_of([40], [50])
+    batch["breakdown"] = (torch.arange(40) >= 20).float()[None, :, None]
+    model = fit(model_of(**SMALL, breakdown_weight=1.0), batch, 60)
+    predicted = model.inference(batch["source"][0]).breakdown
+    assert predicted[:16].mean() < 0.2 and predicted[24:].mean() > 0.8
+
+
+def test_cached_decoding_equals_espnets_decoder():
+    decoder = model_of("vtn", width=32, prenet_width=6).eval().vc.decoder
+    memory, inputs = torch.randn(1, 9, 32), torch.randn(1, 7, 6)
+    with torch.no_grad():
+        expected, _ = decoder(inputs, torch.ones(1, 7, 7).tril().bool(), memory, None)
+        cached = CachedDecoder(decoder, memory[0], 7)
+        assert torch.allclose(
+            torch.stack([cached.step(x)[0] for x in inputs[0]]), expected[0], atol=1e-5
+        )
+
+
+@pytest.mark.parametrize("bias, frames, capped", [(-99, 100, True), (99, 4, False)])
+def test_vtn_stops_at_its_token_or_at_the_cap(bias, frames, capped):
+    model = model_of("vtn", width=32, max_ratio=2).eval()
+    model.vc.stop.bias.data.fill_(bias)
+    conversion = model.inference(torch.randn(40, 12))
+    assert (len(conversion.features), conversion.capped) == (frames, capped)
+
+
+def test_an_unknown_component_or_setting_is_named():
+    with pytest.raises(InputError, match="no vc named gan; choose from aas_vc, vtn"):
+        model_of("gan")
+    with pytest.raises(InputError, match="vc_conf: .*'depth'; the settings are encoder_width"):
+        model_of(depth=3)
