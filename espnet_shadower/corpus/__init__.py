@@ -1,0 +1,1 @@
+"""Corpora: import, sentence cutting, splits and PPG-DTW annotation."""

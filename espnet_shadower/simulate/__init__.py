@@ -1,0 +1,1 @@
+"""Generated learners and the simulated shadower. Inference never imports this."""
