@@ -1,0 +1,1 @@
+"""Feedback for learners and teachers: the marked words, the voice, and the pages."""

@@ -1,0 +1,46 @@
+aligner: aas
+aligner_conf: {}
+features:
+  source:
+    dim: 45
+    hop_length: 1024
+    kind: script
+    made_with: {}
+  target:
+    dim: 80
+    hop_length: 256
+    kind: mel
+    made_with:
+      fmax: 7600
+      fmin: 80
+      hop_length: 256
+      n_fft: 1024
+      n_mels: 80
+frontend: ppg
+frontend_conf:
+  layer: 9
+  model: facebook/wav2vec2-base-960h
+mel_conf:
+  fmax: 7600
+  fmin: 80
+  hop_length: 256
+  n_fft: 1024
+  n_mels: 80
+shadowers: []
+vc: aas_vc
+vc_conf:
+  decoder:
+    layers: 6
+    type: convnext
+  decoder_width: 192
+  encoder:
+    dropout: 0.1
+    kernel: 5
+    layers: 4
+    type: convnext
+  encoder_width: 128
+  feature_masking: 0
+  input_reduction: 1
+  phone_weight: 0
+  tempo_jitter: 0
+  token_reduction: 1

@@ -1,0 +1,6 @@
+format: 1
+guided: guided
+listener: listener.pth
+networks:
+- network0
+vocoder: griffin_lim
