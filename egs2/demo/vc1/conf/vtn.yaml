@@ -1,0 +1,1 @@
+../../../TEMPLATE/vc1/conf/vtn.yaml

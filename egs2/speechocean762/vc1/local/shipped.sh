@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# local/shipped.sh CORPUS [RUN_OPTIONS...]: rebuilds the model that ships inside the package.
+# It ends in exp/shipped/, which replaces espnet_shadower/feedback/model/.
+set -euo pipefail
+. ./utils/functions.sh
+[ $# -ge 1 ] || die "usage: $0 CORPUS [RUN_OPTIONS...]"
+corpus=$1
+shift
+. ./path.sh
+. ./cmd.sh
+
+./run.sh --corpus "${corpus}" "$@" --stop_stage 6
+./run.sh "$@" --stage 5 --stop_stage 5 --system guided --src ss --tgt ss
+nj=2 sharded "${train_cmd} --mem 4G" exp/listener/log/listener shadower listener "${corpus}" --out exp/listener
+shadower pack exp/aas_vc_l2r_s1 --guided exp/guided_ss_ss/train --listener exp/listener/listener.pth \
+    --half --out exp/shipped

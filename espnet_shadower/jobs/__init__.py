@@ -1,0 +1,1 @@
+"""Job launchers in the convention of Kaldi's run.pl and slurm.pl."""
