@@ -1,7 +1,9 @@
 """The `shadower` command. A subcommand is imported only when it is run."""
 
 import argparse
+import atexit
 import errno
+import gc
 import sys
 from importlib import import_module
 
@@ -28,6 +30,7 @@ _FOR_RECIPES = {
     "convert": "shadow the recordings of a Kaldi directory",
     "tables": "write the tables of every system in an experiment folder",
     "listener": "fit the model that marks words, on speechocean762",
+    "adapter": "train the adapter of the piper vocoder",
     "pack": "pack an experiment into one zip",
     "config": "merge YAML configurations",
     "stamp": "tell whether a folder is up to date",
@@ -51,6 +54,10 @@ def main(argv: list[str] | None = None) -> int:
         "command", choices=_FOR_USERS | _FOR_RECIPES, metavar="COMMAND", help="see below"
     )
     command = parser.parse_args(argv[:1] or ["--help"]).command
+    # Importing torch and transformers makes a million objects that live to the end. By default
+    # the collector would go through them again and again, and once more at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         module = import_module(f"{__package__}.{command}{'_' * (command == 'import')}")
         return module.main(argv[1:]) or 0
