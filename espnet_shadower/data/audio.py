@@ -54,8 +54,6 @@ def _decode_stream(
     container: av.container.InputContainer, name: str, channel: int | None, limit: float
 ) -> np.ndarray:
     stream = container.streams.audio[0]
-    if channel is not None and not 1 <= channel <= stream.layout.nb_channels:
-        raise InputError(f"{name}: no channel {channel}; the file has {stream.layout.nb_channels}")
     stated = (
         float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0
     )
@@ -73,9 +71,7 @@ def _decode_stream(
         if seconds > limit:
             raise too_long
         for converted in to_float.resample(frame):
-            planes = converted.to_ndarray()
-            mono = planes.mean(axis=0) if channel is None else planes[channel - 1]
-            pieces.append(resampler.resample_chunk(mono))
+            pieces.append(resampler.resample_chunk(_mono(converted.to_ndarray(), channel, name)))
     if resampler is None:
         raise InputError(f"{name}: the file holds no samples")
     # Raw AAC has no header, so its stated length is only a guess from the bit rate.
@@ -85,6 +81,27 @@ def _decode_stream(
     if not np.isfinite(wave).all():
         raise InputError(f"{name}: some samples are not finite numbers")
     return wave
+
+
+def from_samples(samples: np.ndarray, rate: int, channel: int | None, limit: float) -> np.ndarray:
+    """As `read_audio`, for floats or integers with the channels, if any, on either axis."""
+    samples = np.asarray(samples)
+    if samples.ndim not in (1, 2) or not samples.size or not np.isfinite(samples).all():
+        raise InputError(
+            f"the samples must be finite, with one or two axes; found shape {samples.shape}"
+        )
+    if max(samples.shape) > limit * rate:
+        raise InputError(f"the samples: longer than the limit of {limit:g} s")
+    scale = np.iinfo(samples.dtype).max if np.issubdtype(samples.dtype, np.integer) else 1
+    planes = np.atleast_2d(samples).astype(np.float32) / scale
+    wave = _mono(planes.T if len(planes) > planes.shape[1] else planes, channel, "the samples")
+    return wave if rate == RATE else soxr.resample(wave, rate, RATE)
+
+
+def _mono(planes: np.ndarray, channel: int | None, name: str) -> np.ndarray:
+    if channel is not None and not 1 <= channel <= len(planes):
+        raise InputError(f"{name}: no channel {channel}; it has {len(planes)}")
+    return planes.mean(axis=0) if channel is None else planes[channel - 1]
 
 
 def is_silent(wave: np.ndarray) -> bool:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import soxr
 
 from espnet_shadower.align.ctc import align_words, token_spans
-from espnet_shadower.data.audio import RATE, read_audio, require_sound
+from espnet_shadower.data.audio import RATE, from_samples, read_audio, require_sound
 from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.packed import locate
 from espnet_shadower.data.text import Token, tokenize
@@ -85,7 +84,13 @@ class Shadower:
             raise InputError("the script holds no English word")
         if len(words) > MAX_WORDS:
             raise InputError(f"the script is longer than the limit of {MAX_WORDS} words")
-        wave = _recording(audio, sample_rate, channel)
+        wave = (
+            require_sound(read_audio(Path(audio), channel, MAX_SECONDS), str(audio))
+            if isinstance(audio, str | Path)
+            else require_sound(
+                from_samples(audio, sample_rate, channel, MAX_SECONDS), "the samples"
+            )
+        )
         if not words:
             return self._unguided(wave, [], [], shadower)
 
@@ -98,15 +103,17 @@ class Shadower:
         breakdown = np.ones(len(words))
         breakdown[spoken] = self.listener(evidence.sound, evidence.cues)
         owner = np.repeat(range(len(tokens)), [len(token.spoken) for token in tokens])
+        worst = np.zeros(len(tokens))
+        np.maximum.at(worst, owner[spoken], breakdown[spoken])
         results = [
             WordResult.judged(
                 token.written,
                 (span.start, span.end) if span else None,
-                breakdown[(owner == index) & spoken].max(initial=0),
+                score,
                 self.threshold,
             )
-            for index, (token, span) in enumerate(
-                zip(tokens, token_spans(tokens, evidence.spans), strict=True)
+            for token, span, score in zip(
+                tokens, token_spans(tokens, evidence.spans), worst, strict=True
             )
         ]
         if self.guided is None:
@@ -141,25 +148,6 @@ class Shadower:
             voice = self.system(wave, shadower).wave
         heard = load_recogniser(device=self.device)(voice)
         words = [word for token in tokens for word in token.spoken]
-        spans = token_spans(tokens, align_words(heard.emissions, words, voice))
+        spans = token_spans(tokens, align_words(heard.emissions, words, voice) if words else [])
         times: Times = [(span.start, span.end) if span else None for span in spans]
         return Feedback(voice, results, heard.text, wave, times, False)
-
-
-def _recording(audio: str | Path | np.ndarray, rate: int, channel: int | None) -> np.ndarray:
-    if isinstance(audio, str | Path):
-        return require_sound(read_audio(Path(audio), channel, MAX_SECONDS), str(audio))
-    samples = np.asarray(audio)
-    if samples.ndim not in (1, 2) or not samples.size or not np.isfinite(samples).all():
-        raise InputError(
-            f"the samples must be finite, with one or two axes; found shape {samples.shape}"
-        )
-    scale = np.iinfo(samples.dtype).max if np.issubdtype(samples.dtype, np.integer) else 1
-    channels = np.atleast_2d(samples).astype(np.float32) / scale
-    channels = channels.T if len(channels) > channels.shape[1] else channels
-    if channel is not None and not 1 <= channel <= len(channels):
-        raise InputError(f"no channel {channel}; the samples have {len(channels)}")
-    if channels.shape[1] > MAX_SECONDS * rate:
-        raise InputError(f"the recording is longer than the limit of {MAX_SECONDS} s")
-    wave = channels.mean(axis=0) if channel is None else channels[channel - 1]
-    return require_sound(wave if rate == RATE else soxr.resample(wave, rate, RATE), "the samples")

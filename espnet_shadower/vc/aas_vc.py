@@ -13,9 +13,8 @@ from espnet_shadower.vc.blocks import (
     PhoneLoss,
     Postnet,
     ShadowerEmbedding,
+    augment,
     build_stack,
-    jitter_tempo,
-    mask_features,
     mask_of,
     masked_l1,
     masked_mean,
@@ -80,9 +79,9 @@ class AASVC(AbsVC):
         self.breakdown = nn.Linear(encoder_width, input_reduction) if breakdown_weight else None
 
     def forward(self, batch: Batch) -> Losses:
-        batch = jitter_tempo(batch, self.tempo_jitter * self.training)
-        source = mask_features(batch.source, self.feature_masking * self.training)
-        encoded, encoded_lengths = self._encode(source, batch.source_lengths)
+        if self.training:
+            batch = augment(batch, self.tempo_jitter, self.feature_masking)
+        encoded, encoded_lengths = self._encode(batch.source, batch.source_lengths)
         tokens, token_lengths = self._tokens(encoded, encoded_lengths, batch.shadower)
         alignment = self.aligner(tokens, token_lengths, batch.target, batch.target_lengths)
         mask = mask_of(batch.target, batch.target_lengths)
@@ -98,9 +97,9 @@ class AASVC(AbsVC):
         if self.breakdown is not None:
             if batch.breakdown is None:
                 raise InputError("vc_conf.breakdown_weight needs the PPG-DTW annotation of stage 3")
-            logits = self.breakdown(encoded).flatten(1)[:, : source.size(1)].float()
+            logits = self.breakdown(encoded).flatten(1)[:, : batch.source.size(1)].float()
             errors = F.binary_cross_entropy_with_logits(logits, batch.breakdown, reduction="none")
-            losses["breakdown"] = masked_mean(errors, mask_of(source, batch.source_lengths))
+            losses["breakdown"] = masked_mean(errors, mask_of(batch.source, batch.source_lengths))
         result = Losses.weighted(losses, self.weights)
         result.stats |= alignment.stats
         if not self.training and alignment.log_probs is not None:

@@ -27,6 +27,11 @@ def masked_l1(output: Tensor, target: Tensor, mask: Tensor) -> Tensor:
     return masked_mean((output.float() - target).abs().mean(-1), mask)
 
 
+def augment(batch: Batch, tempo_jitter: float, feature_masking: float) -> Batch:
+    batch = jitter_tempo(batch, tempo_jitter)
+    return replace(batch, source=mask_features(batch.source, feature_masking))
+
+
 def jitter_tempo(batch: Batch, most: float) -> Batch:
     """Resample the source in time, each utterance at its own rate and phase, up to 1 +- `most`.
 

@@ -13,8 +13,7 @@ from espnet_shadower.vc.blocks import (
     PhoneLoss,
     Postnet,
     ShadowerEmbedding,
-    jitter_tempo,
-    mask_features,
+    augment,
     mask_of,
     masked_l1,
     masked_mean,
@@ -83,9 +82,9 @@ class VTN(AbsVC):
         self.phone_loss = PhoneLoss(width) if phone_weight else None
 
     def forward(self, batch: Batch) -> Losses:
-        batch = jitter_tempo(batch, self.tempo_jitter * self.training)
-        source = mask_features(batch.source, self.feature_masking * self.training)
-        memory, memory_lengths = self.encode(source, batch.source_lengths, batch.shadower)
+        if self.training:
+            batch = augment(batch, self.tempo_jitter, self.feature_masking)
+        memory, memory_lengths = self.encode(batch.source, batch.source_lengths, batch.shadower)
         memory_mask = mask_of(memory, memory_lengths)
         groups, steps = stack_frames(batch.target, batch.target_lengths, self.reduction)
         step_mask = mask_of(groups, steps)

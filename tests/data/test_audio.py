@@ -35,7 +35,7 @@ def test_a_channel_can_be_chosen(tmp_path):
     soundfile.write(tmp_path / "a.wav", np.column_stack([left, right]), 16000)
     assert np.allclose(read_audio(tmp_path / "a.wav", 2), right, atol=1e-4)
     assert np.allclose(read_audio(tmp_path / "a.wav"), (left + right) / 2, atol=1e-4)
-    with pytest.raises(InputError, match="no channel 3; the file has 2"):
+    with pytest.raises(InputError, match="no channel 3; it has 2"):
         read_audio(tmp_path / "a.wav", 3)
 
 
