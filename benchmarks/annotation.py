@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from espnet_shadower.corpus.annotation import annotate
 from espnet_shadower.data.files import read_jsonl
 from espnet_shadower.data.kaldi import read_roles
-from espnet_shadower.frontend.recogniser import load_recogniser
+from espnet_shadower.frontend.recogniser import hear_speech, load_recogniser
 from espnet_shadower.simulate.shadower import ReadWord, shadow
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -50,6 +50,7 @@ for seed, (id, roles) in enumerate(
     waves = {role: utterance.read() for role, utterance in roles.items()}
     reading = [ReadWord(word["word"], word["l2r"], False) for word in planted[id]]
     waves["s1"], _ = shadow(reading, 0, np.random.default_rng(seed), with_script=False)
-    result = annotate(roles["ss"].text, waves, load_recogniser(), (6, 9), 0.5, words_only=True)
+    heard = {role: hear_speech(load_recogniser(), wave, (6, 9)) for role, wave in waves.items()}
+    result = annotate(roles["ss"].text, waves, heard, 0.5, words_only=True)
     labels += [word.label == "unclear" for word in result.words]
 print(f"flagged between two clean takes: {np.mean(labels):.1%} of {len(labels)} words")

@@ -16,6 +16,9 @@ def main(argv: list[str]) -> int:
     add_config(parser, "annotation_conf")
     parser.add_argument("--words_only", action="store_true", help="no TextGrids and no plots")
     parser.add_argument(
+        "--features", type=Path, help="stage 2's PPG to reuse, such as dump/ppg/dev"
+    )
+    parser.add_argument(
         "--keep_going", action="store_true", help="exit with 0 though a triplet failed"
     )
     args = parser.parse_args(argv)
@@ -27,7 +30,14 @@ def main(argv: list[str]) -> int:
     if args.threshold is not None:
         settings["threshold"] = args.threshold
     annotator = configured(
-        Annotator, "annotation_conf", settings, args.data, args.out, args.device, args.words_only
+        Annotator,
+        "annotation_conf",
+        settings,
+        args.data,
+        args.out,
+        args.device,
+        args.words_only,
+        args.features,
     )
     records = each(annotator, annotator.ids, args.shard, "triplets")
     return 0 if args.shard else int(not report_words(args.out, records) and not args.keep_going)

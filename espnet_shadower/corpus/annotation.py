@@ -13,7 +13,7 @@ from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.lexicon import pronounce, syllables
 from espnet_shadower.data.text import tokenize
 from espnet_shadower.data.words import Interval, WordResult
-from espnet_shadower.frontend.recogniser import Recogniser, hear_speech
+from espnet_shadower.frontend.recogniser import Heard
 
 # A mean cosine distance of _MIDPOINT is a breakdown of one half.
 _MIDPOINT, _SPREAD = 0.3, 0.08
@@ -32,8 +32,7 @@ class Annotation:
 def annotate(
     script: str,
     waves: dict[str, np.ndarray],
-    recogniser: Recogniser,
-    layers: Sequence[int],
+    heard: dict[str, Heard],
     threshold: float,
     words_only: bool = False,
 ) -> Annotation:
@@ -41,9 +40,9 @@ def annotate(
     words = [word for token in tokens for word in token.spoken]
     if not words:
         raise InputError("the script holds no English word")
-    ss, s1 = (hear_speech(recogniser, waves[role], layers) for role in ("ss", "s1"))
+    ss, s1 = heard["ss"], heard["s1"]
     shadowed = align_words(ss.emissions, words, waves["ss"])
-    read = align_words(hear_speech(recogniser, waves["l2r"]).emissions, words, waves["l2r"])
+    read = align_words(heard["l2r"].emissions, words, waves["l2r"])
     if not belongs(words, shadowed):
         raise InputError(f"the script does not belong to ss, which says '{ss.text[:80]}'")
     if not belongs(words, read, POOR_MATCH):

@@ -10,8 +10,9 @@ import numpy as np
 from espnet_shadower.corpus.manifest import ROLES
 from espnet_shadower.data.audio import MAX_TAKE_SECONDS, RATE
 from espnet_shadower.data.errors import InputError, map_all
+from espnet_shadower.data.features import read_features, read_settings
 from espnet_shadower.data.files import read_json, write_json
-from espnet_shadower.data.kaldi import read_dir
+from espnet_shadower.data.kaldi import read_dir, read_map
 from espnet_shadower.data.memo import fingerprint
 from espnet_shadower.data.stamp import with_files
 from espnet_shadower.data.words import error_record, word_tiers, write_textgrid
@@ -20,12 +21,17 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from espnet_shadower.corpus.annotation import Annotation
+    from espnet_shadower.frontend.recogniser import Heard
 
 _LABELLED_WORDS = 60  # more would overlap in the plot
 
 
 class Annotator:
-    """The arguments after `words_only` are the keys of `annotation_conf`."""
+    """The arguments after `features` are the keys of `annotation_conf`.
+
+    `features` holds stage 2's PPG of each role. Where that has a recogniser's hidden layer, it
+    stands in for `recogniser` and `layers`, and no recording is heard again.
+    """
 
     def __init__(
         self,
@@ -33,6 +39,7 @@ class Annotator:
         out: Path,
         device: str,
         words_only: bool,
+        features: Path | None,
         recogniser: str = "facebook/wav2vec2-base-960h",
         layers: Sequence[int] = (6, 9),
         threshold: float = 0.5,
@@ -43,7 +50,15 @@ class Annotator:
         self.ids = sorted(set().union(*self.roles.values()))
         self.out, self.device, self.recogniser = out, device, recogniser
         self.settings = list(layers), threshold, words_only
-        self._identity = with_files(recogniser)
+        made_with = read_settings(features / "ss")["made_with"] if features else {}
+        self.stored = {}
+        if features and made_with.pop("frontend") == "ppg" and made_with.get("layer"):
+            self.stored = {
+                role: (read_features(features / role), read_map(features / role / "utt2start"))
+                for role in ROLES
+            }
+            self.recogniser = made_with.get("model", recogniser)
+        self._identity = with_files(made_with if self.stored else recogniser)
 
     def __call__(self, id: str) -> dict[str, Any]:
         """The triplet's line of words.jsonl. Work that is done is not repeated."""
@@ -78,18 +93,27 @@ class Annotator:
             raise _Unusable(f"{role} is longer than the limit of {MAX_TAKE_SECONDS} s")
         return wave
 
+    def _hear(self, role: str, id: str, wave: np.ndarray) -> "Heard":
+        from espnet_shadower.frontend.ppg import as_heard
+        from espnet_shadower.frontend.recogniser import hear_speech, load_recogniser
+
+        recogniser = load_recogniser(self.recogniser, self.device)
+        if self.stored:
+            features, starts = self.stored[role]
+            return as_heard(features[id], float(starts[id]), recogniser)
+        for layer in self.settings[0]:
+            recogniser.require_layer(layer)
+        return hear_speech(recogniser, wave, () if role == "l2r" else self.settings[0])
+
     def _annotate(
         self, id: str, script: str, waves: dict[str, np.ndarray], files: dict[str, Path]
     ) -> dict[str, Any]:
         from espnet_shadower.align.plot import save_figure
         from espnet_shadower.corpus.annotation import annotate
-        from espnet_shadower.frontend.recogniser import load_recogniser
 
-        recogniser = load_recogniser(self.recogniser, self.device)
-        for layer in self.settings[0]:
-            recogniser.require_layer(layer)
+        heard = {role: self._hear(role, id, wave) for role, wave in waves.items()}
         try:
-            result = annotate(script, waves, recogniser, *self.settings)
+            result = annotate(script, waves, heard, *self.settings[1:])
         except InputError as error:
             raise _Unusable(error) from error
         if result.tiers:

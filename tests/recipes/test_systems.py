@@ -1,6 +1,7 @@
 import json
+from statistics import fmean
 
-from support import LINDA, SHADOWER, SHORT, run, run_recipe, say
+from support import LINDA, SHADOWER, SHORT, lines, run, run_recipe, say
 
 from espnet_shadower.data.audio import write_audio
 
@@ -36,6 +37,13 @@ def test_the_cascade_shares_its_legs(recipe):
 def test_the_ppg_dtw_loss_trains_on_the_annotation(recipe):
     run_recipe(recipe, "--system", "aas_vc_dtw", "--stop_stage", "5")
     assert "breakdown_loss=0." in (recipe / "exp/aas_vc_dtw_l2r_s1/train/train.log").read_text()
+    found = lines(recipe / "exp/annotation/train_words/words.jsonl")
+    planted = lines(recipe / "data/train/planted.jsonl")
+    scores = {True: [], False: []}
+    for ours, truth in zip(found, planted, strict=True):
+        for word, true in zip(ours["words"], truth["words"], strict=True):
+            scores[true["breakdown"]].append(word["breakdown"])
+    assert fmean(scores[True]) > fmean(scores[False]) + 0.2
 
 
 def test_the_shadowing_recipe_imports_its_table_and_sees_a_changed_recording(tmp_path):
