@@ -12,7 +12,7 @@ import torch
 
 
 def seconds(work: Callable[[], object], repeats: int = 3, device: str = "cpu") -> float:
-    """The median of several runs after a first: CPU time on a CPU, wall time on a GPU."""
+    """The median of the runs after the first, if any: CPU time on a CPU, wall time on a GPU."""
     clock = time.process_time if device == "cpu" else time.perf_counter
     times = []
     for _ in range(repeats + 1):
@@ -21,7 +21,7 @@ def seconds(work: Callable[[], object], repeats: int = 3, device: str = "cpu") -
         if device != "cpu":
             torch.cuda.synchronize()
         times.append(clock() - start)
-    return statistics.median(times[1:])
+    return statistics.median(times[1:] or times)
 
 
 def reset_peak(device: str = "cpu") -> float:
