@@ -34,7 +34,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.12,<3.14",
     packages=find_packages(include=["espnet_shadower*"]),
-    package_data={"": ["*.html", "*.yaml", "model/*.*", "model/*/*"]},
+    package_data={"": ["*.html", "*.yaml", "*.pth", "model/*.*", "model/*/*"]},
     install_requires=[
         "av",
         "espnet>=202611",

@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from espnet2.train.class_choices import ClassChoices
 
-from espnet_shadower.data.config import Config
+from espnet_shadower.data.config import Config, MelSettings
 from espnet_shadower.data.errors import InputError
 
 if TYPE_CHECKING:
     from espnet_shadower.frontend.abs_frontend import FrozenFrontend
-    from espnet_shadower.frontend.mel import MelSettings
     from espnet_shadower.vc.espnet_model import ESPnetVCModel
 
 ENTRY_POINT_GROUP = "espnet_shadower.components"
@@ -105,15 +104,14 @@ vocoder_choices = Choices(
     "vocoder.abs_vocoder:AbsVocoder",
     1,
     griffin_lim="vocoder.griffin_lim:GriffinLim",
+    piper="vocoder.piper:PiperVocoder",
     parallel_wavegan="vocoder.parallel_wavegan:ParallelWaveGAN",
 )
 scorer_choices = Choices("scorer", "score.scorer:AbsScorer", 2, s1_wer="score.scorer:S1WERScorer")
 ALL_CHOICES = [frontend_choices, aligner_choices, vc_choices, vocoder_choices, scorer_choices]
 
 
-def mel_settings(config: Config) -> "MelSettings":
-    from espnet_shadower.frontend.mel import MelSettings
-
+def mel_settings(config: Config) -> MelSettings:
     return configured(MelSettings, "mel_conf", config.get("mel_conf") or {})
 
 

@@ -3,7 +3,27 @@
 from pathlib import Path
 
 from espnet_shadower.bin.common import parser_for
-from espnet_shadower.data.config import Config, merge, override, read_config, section, write_config
+from espnet_shadower.data.config import (
+    SHADOWER_VOICE,
+    Config,
+    MelSettings,
+    merge,
+    override,
+    read_config,
+    section,
+    write_config,
+)
+from espnet_shadower.data.files import read_text
+
+
+def _vocoder_for(role: Path, mel: Config) -> str:
+    """The piper vocoder has one voice, and was trained on the default mel."""
+    voices = read_text(role / "voices") if (role / "voices").exists() else None
+    return (
+        "piper"
+        if voices == SHADOWER_VOICE and mel.items() <= vars(MelSettings()).items()
+        else "griffin_lim"
+    )
 
 
 def main(argv: list[str]) -> None:
@@ -16,6 +36,9 @@ def main(argv: list[str]) -> None:
     parser.add_argument("--override", nargs="*", default=[], metavar="KEY=VALUE")
     parser.add_argument(
         "--check", action="store_true", help="refuse unknown components and settings"
+    )
+    parser.add_argument(
+        "--voice_of", type=Path, help="a Kaldi directory: choose its vocoder, unless one is named"
     )
     parser.add_argument("--out", type=Path)
     parser.add_argument(
@@ -33,6 +56,8 @@ def main(argv: list[str]) -> None:
             if k not in section(config, "ppg") | section(config, "mel")
         }
         config |= section(other, "ppg") | section(other, "mel")
+    if args.voice_of and "vocoder" not in config:
+        config["vocoder"] = _vocoder_for(args.voice_of, config.get("mel_conf") or {})
     if args.only:
         config = {key: value for name in args.only for key, value in section(config, name).items()}
     config = override(config, args.override)

@@ -1,6 +1,7 @@
 """YAML configurations."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.files import read_text, write_text
 
 type Config = dict[str, Any]
+
+SHADOWER_VOICE = "en_US-john-medium"  # the simulated shadower's, and so the piper vocoder's
 
 # The sections that each product depends on. Any other key concerns training.
 SECTIONS = {
@@ -21,6 +24,15 @@ SECTIONS = {
     "annotation": ("annotation_conf",),
     "inference": ("inference_conf",),
 }
+
+
+@dataclass(frozen=True)
+class MelSettings:
+    n_fft: int = 1024
+    hop_length: int = 256
+    n_mels: int = 80
+    fmin: int = 80
+    fmax: int = 7600
 
 
 def parse_config(text: str, name: str) -> Config:

@@ -1,24 +1,14 @@
 """Log-mel spectrograms, in Parallel WaveGAN's convention."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor
 
 from espnet_shadower.data.audio import RATE
+from espnet_shadower.data.config import MelSettings
 from espnet_shadower.frontend.abs_frontend import FrozenFrontend
 
 # Digital silence would otherwise lie far below any recorded silence and dominate the loss.
 _FLOOR = -5.0
-
-
-@dataclass(frozen=True)
-class MelSettings:
-    n_fft: int = 1024
-    hop_length: int = 256
-    n_mels: int = 80
-    fmin: int = 80
-    fmax: int = 7600
 
 
 class MelFrontend(FrozenFrontend):

@@ -46,10 +46,10 @@ class Learner:
         )
 
     def read(
-        self, script: Sequence[str], random: np.random.Generator
+        self, script: Sequence[str], random: np.random.Generator, device: str = "cpu"
     ) -> tuple[np.ndarray, list[ReadWord]]:
         """Read spoken words aloud. Returns the recording, and the truth about each word."""
-        voice = load_voice(self.voice)
+        voice = load_voice(self.voice, device)
         plan: list[Word] = []
         misheard, clock = [], random.uniform(0.1, 0.4)
         for word in script:

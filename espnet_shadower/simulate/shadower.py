@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from espnet_shadower.data.audio import RATE
+from espnet_shadower.data.config import SHADOWER_VOICE
 from espnet_shadower.simulate.similar import similar_word
 from espnet_shadower.simulate.voice import Word, load_voice
 
-DEFAULT_VOICE = "en_US-john-medium"
 _MISHEARS, _HESITATES = 0.75, 0.15  # at a breakdown; otherwise the word is dropped
 _PAUSE = 0.18  # a gap in the reading, in seconds, that the shadower repeats as a pause
-_HISS = 3e-4
+_HISS = 7e-5  # over 60 dB below the speech, so that DURR trims it
 
 
 @dataclass
@@ -28,13 +28,14 @@ def shadow(
     seconds: float,
     random: np.random.Generator,
     with_script: bool,
-    voice_name: str = DEFAULT_VOICE,
+    voice_name: str = SHADOWER_VOICE,
+    device: str = "cpu",
 ) -> tuple[np.ndarray, list[tuple[float, float] | None]]:
     """One whole take of a reading that lasts `seconds`: SS `with_script`, otherwise S1.
 
     Also returns where each word of the reading is in the take, None for a dropped one.
     """
-    voice = load_voice(voice_name)
+    voice = load_voice(voice_name, device)
     lag = random.uniform(0, 0.08) if with_script else random.uniform(0.02, 0.15)
     plan: dict[int, Word] = {}
     previous_end, stumbled = 0.0, False

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from espnet_shadower.data.audio import RATE, read_audio, require_sound, write_audio
-from espnet_shadower.data.files import read_json, write_json, write_jsonl
+from espnet_shadower.data.files import read_json, write_json, write_jsonl, write_text
 from espnet_shadower.data.kaldi import Utterance, write_dir
 from espnet_shadower.data.text import spoken_words, tokenize
 from espnet_shadower.simulate.learner import Learner
@@ -66,12 +66,14 @@ def simulate(reading: Reading, takes: Path, shadowers: Sequence[str], device: st
     else:
         assert reading.voice
         learner = Learner.draw(reading.voice, _random(reading.speaker))
-        wave, words = learner.read(spoken_words(reading.script), _random(reading.id))
+        wave, words = learner.read(spoken_words(reading.script), _random(reading.id), device)
         write_audio(_path(takes, "l2r", reading.id), wave)
     for id, voice in ids.items():
         truth = [{"word": w.word, "breakdown": w.breakdown, "l2r": w.span} for w in words]
         for role in ("s1", "ss"):
-            take, spans = shadow(words, len(wave) / RATE, _random(id, role), role == "ss", voice)
+            take, spans = shadow(
+                words, len(wave) / RATE, _random(id, role), role == "ss", voice, device
+            )
             write_audio(_path(takes, role, id), take)
             truth = [entry | {role: span} for entry, span in zip(truth, spans, strict=True)]
         write_json(_path(takes, "truth", id), {"id": id, "words": truth})
@@ -119,5 +121,6 @@ def write_sets(
                     )
                 )
             write_dir(out / name / role, utterances)
+            write_text(out / name / role / "voices", " ".join(shadowers) * (role != "l2r"))
         truths = (read_json(_path(takes, "truth", id)) for id in sorted(id for _, id, _ in rows))
         write_jsonl(out / name / "planted.jsonl", truths)

@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
 import soxr
-from huggingface_hub import hf_hub_download
+import torch
 from onnx.utils import Extractor
 
 from espnet_shadower.data.audio import RATE
-from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.files import read_json
 from espnet_shadower.data.lexicon import sentence_ipa
+from espnet_shadower.vocoder.piper_decoder import HOP, LATENT, PiperDecoder, voice_file
 
-_HOP = 256
-_LATENT = 192
+PEAK = 0.5
 _STRETCH = (0.85, 1.6)  # past these a Piper voice stops being clear
 _SCALES = (0.3, 1.0, 0.5)  # noise of the sound, length, noise of the timing
 _PAUSE_FRAMES = 12
@@ -37,11 +35,12 @@ class Voice:
     Its two noise sources become inputs, so a take depends on its seed and on nothing else.
     """
 
-    def __init__(self, name: str) -> None:
-        settings = read_json(_download(name, ".onnx.json"))
+    def __init__(self, name: str, device: str = "cpu") -> None:
+        settings = read_json(voice_file(name, ".onnx.json"))
         self.accent, self.rate = settings["espeak"]["voice"], settings["audio"]["sample_rate"]
         self._ids = {symbol: ids[0] for symbol, ids in settings["phoneme_id_map"].items()}
-        model = onnx.load(_download(name, ".onnx"))
+        model = onnx.load(voice_file(name))
+        self.decoder = PiperDecoder(model, device)
         nodes = model.graph.node
         (ceil,) = (node for node in nodes if node.op_type == "Ceil")
         self._timing_noise, self._sound_noise = (
@@ -56,6 +55,7 @@ class Voice:
             self._frames,
             ceil.input[0],
             encoding,
+            self.decoder.input,
         ):
             model.graph.value_info.append(
                 onnx.helper.make_tensor_value_info(tensor, onnx.TensorProto.FLOAT, [None] * 3)
@@ -64,7 +64,7 @@ class Voice:
         common = ["input", "input_lengths", "scales"]
         self._timer = _session(extractor, [*common, self._timing_noise], [ceil.input[0], encoding])
         self._speaker = _session(
-            extractor, [*common, encoding, self._frames, self._sound_noise], ["output"]
+            extractor, [*common, encoding, self._frames, self._sound_noise], [self.decoder.input]
         )
 
     def phonemes(self, word: str) -> str:
@@ -77,6 +77,23 @@ class Voice:
 
         `pace` multiplies the words that ask for no length. `pitch` scales the whole spectrum.
         """
+        latent, frames, pauses = self.latent(words, random, pace, pitch)
+        wave = soxr.resample(self.decoder(latent).numpy(), self.rate * pitch, RATE)
+        frame = HOP / (self.rate * pitch)
+        times = frames * frame
+        gaps = {0: 0} | {index: _quietest(wave, *span * frame) for index, span in pauses.items()}
+        inserted = 0
+        for index, position in gaps.items():
+            wait = max(0, round(((words[index].start or 0) - times[index, 0]) * RATE))
+            wave = np.insert(wave, position + inserted, np.zeros(wait))
+            times[index:] += wait / RATE
+            inserted += wait
+        return PEAK * wave / np.abs(wave).max(), [(start, end) for start, end in times.tolist()]
+
+    def latent(
+        self, words: list[Word], random: np.random.Generator, pace: float = 1, pitch: float = 1
+    ) -> tuple[torch.Tensor, np.ndarray, dict[int, np.ndarray]]:
+        """The decoder's input, the first and last frame of each word, and of a pause before one."""
         symbols, spans, pauses = ["^"], [], {}
         for index, word in enumerate(words):
             if index and word.pause:
@@ -95,7 +112,7 @@ class Voice:
         }
         noise = random.standard_normal((1, 2, len(ids)), np.float32)
         natural, encoding = self._timer.run(None, inputs | {self._timing_noise: noise})
-        frame = _HOP / (self.rate * pitch)
+        frame = HOP / (self.rate * pitch)
         frames = np.ceil(natural[0, 0]) * pitch
         for word, span in zip(words, spans, strict=True):
             wanted = word.seconds / (frames[span].sum() * frame) if word.seconds else pace
@@ -103,37 +120,21 @@ class Voice:
         for span in pauses.values():
             frames[span] *= min(1, _PAUSE_FRAMES / frames[span].sum())
         edges = np.round(np.concatenate([[0], np.cumsum(np.maximum(frames, 1))]))
-        (wave,) = self._speaker.run(None, inputs | {
+        (latent,) = self._speaker.run(None, inputs | {
             self._encoding: encoding,
             self._frames: np.diff(edges)[None, None].astype(np.float32),
-            self._sound_noise: random.standard_normal((1, _LATENT, int(edges[-1])), np.float32),
+            self._sound_noise: random.standard_normal((1, LATENT, int(edges[-1])), np.float32),
         })  # fmt: skip
-        wave = soxr.resample(wave.ravel(), self.rate * pitch, RATE)
-        times = np.array([(edges[span.start], edges[span.stop]) for span in spans]) * frame
-        gaps = {0: 0} | {
-            index: _quietest(wave, edges[span.start] * frame, edges[span.stop] * frame)
-            for index, span in pauses.items()
-        }
-        inserted = 0
-        for index, position in gaps.items():
-            wait = max(0, round(((words[index].start or 0) - times[index, 0]) * RATE))
-            wave = np.insert(wave, position + inserted, np.zeros(wait))
-            times[index:] += wait / RATE
-            inserted += wait
-        return 0.5 * wave / np.abs(wave).max(), [(start, end) for start, end in times.tolist()]
+        return (
+            torch.from_numpy(latent[0]),
+            np.array([edges[[span.start, span.stop]] for span in spans]),
+            {index: edges[[span.start, span.stop]] for index, span in pauses.items()},
+        )
 
 
 @cache
-def load_voice(name: str) -> Voice:
-    return Voice(name)
-
-
-def _download(name: str, suffix: str) -> Path:
-    if name.count("-") != 2:
-        raise InputError(f"{name}: a Piper voice is named like en_US-john-medium")
-    locale, speaker, quality = name.split("-")
-    path = f"{locale.split('_')[0]}/{locale}/{speaker}/{quality}/{name}{suffix}"
-    return Path(hf_hub_download("rhasspy/piper-voices", path))
+def load_voice(name: str, device: str = "cpu") -> Voice:
+    return Voice(name, device)
 
 
 def _session(

@@ -12,12 +12,12 @@ import numpy as np
 import torch
 
 from espnet_shadower.data.audio import trim
-from espnet_shadower.data.config import Config, write_config
+from espnet_shadower.data.config import Config, MelSettings, write_config
 from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.files import atomic
 from espnet_shadower.data.kaldi import read_dir
 from espnet_shadower.data.weights import read_weights, save_whole, saving_whole
-from espnet_shadower.frontend.mel import MelFrontend, MelSettings
+from espnet_shadower.frontend.mel import MelFrontend
 from espnet_shadower.vocoder.parallel_wavegan import import_package, mel_config
 
 

@@ -6,7 +6,7 @@ from torch import Tensor
 from torchaudio.functional import griffinlim, melscale_fbanks
 
 from espnet_shadower.data.audio import RATE
-from espnet_shadower.frontend.mel import MelSettings
+from espnet_shadower.data.config import MelSettings
 from espnet_shadower.vocoder.abs_vocoder import AbsVocoder
 
 

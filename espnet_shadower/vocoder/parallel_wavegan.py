@@ -10,10 +10,9 @@ import torch
 from torch import Tensor
 
 from espnet_shadower.data.audio import RATE
-from espnet_shadower.data.config import Config, differences, read_config
+from espnet_shadower.data.config import Config, MelSettings, differences, read_config
 from espnet_shadower.data.errors import InputError, missing_extra
 from espnet_shadower.data.weights import read_weights, set_weights
-from espnet_shadower.frontend.mel import MelSettings
 from espnet_shadower.vocoder.abs_vocoder import AbsVocoder
 
 

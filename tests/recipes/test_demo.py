@@ -37,6 +37,7 @@ def test_a_run_ends_with_a_model_audio_and_results(finished_recipe):
     ]
     assert described == ["aas_vc", "l2r", "s1", False, True, 3]
     assert "The shadower is simulated." in (finished_recipe / "exp/RESULTS.md").read_text()
+    assert "vocoder: piper" in (exp / "system.yaml").read_text()
     assert (exp / "eval/index.html").read_text().count("<audio") == 3 * 4
     for pattern in ("eval/wav/*.wav", "eval/alignment/*.png"):
         assert len(list(exp.glob(pattern))) == 3
@@ -65,6 +66,7 @@ def test_a_changed_setting_reruns_exactly_what_depends_on_it(recipe):
     changed = rerun(recipe, "--stage", "5", "--stop_stage", "6", override="mel_conf.hop_length=320")
     assert changed == {"dump/mel/train/s1", "dump/mel/dev/s1", f"{EXP}/train", f"{EXP}/eval"}
     assert not (recipe / EXP / "eval/results.json").exists()
+    assert "vocoder: griffin_lim" in (recipe / EXP / "system.yaml").read_text()
     assert list(recipe.glob(f"{EXP}/train.old-*/valid.loss.ave.pth"))
 
 

@@ -161,7 +161,8 @@ all_features() {
 # annotate SET [OPTION...]
 annotate() {
     local folder=${expdir}/annotation/$1${2:+_words}
-    if stale "${folder}" --audio "data/$1"/{l2r,s1,ss} --path "data/$1/l2r/text" --config "${settings}" annotation; then
+    if stale "${folder}" --audio "data/$1"/{l2r,s1,ss} --path "data/$1/l2r/text" --config "${settings}" annotation \
+        ${2:+--config "${settings}" ppg}; then
         sharded "${feature_cmd} --mem 4G" "${logdir}/annotate_$1" \
             shadower annotate "data/$1" --out "${folder}" --config "${settings}" --device "${device}" --keep_going "${@:2}"
         finished "${folder}" words.jsonl
@@ -191,7 +192,8 @@ train() {
             [ ! -f "${file}" ] || inputs+=("${file}")
         done
         if [ -n "${breakdowns}" ]; then
-            locked "${expdir}/annotation/${set}_words" annotate "${set}" --words_only
+            features "ppg/${set}"/{l2r,s1,ss}
+            locked "${expdir}/annotation/${set}_words" annotate "${set}" --words_only --features "${dumpdir}/ppg/${set}"
             inputs+=("${expdir}/annotation/${set}_words")
         fi
     done
@@ -244,7 +246,7 @@ train_voice() {
     if "${trains_vocoder}"; then
         locked "${vocoder}" train_vocoder
     else
-        log "  the vocoder has nothing to train: it is ${checkpoint:-Griffin-Lim}"
+        log "  the vocoder has nothing to train: it is ${checkpoint:-${vocoder_type:-Griffin-Lim, or piper for its own voice}}"
     fi
 }
 
@@ -272,9 +274,9 @@ train_system() {
 
 shadow() {
     [ "${source_kind}" = ppg ] || die "${system} is only a voice for feedback; stop at stage 5"
-    local leg folder networks=() listed='' changes=()
+    local leg folder networks=() listed='' changes=() voice=${tgt}
     for leg in "${legs[@]}"; do networks+=("$(leg_folder "${leg}")/train"); done
-    ! "${uses_decoder}" || networks+=("${decoder}/train")
+    ! "${uses_decoder}" || networks+=("${decoder}/train") voice=${voices[0]}
     for folder in "${networks[@]}"; do
         [ -f "${folder}/.stamp" ] || die "${folder} is not trained; stages 4 and 5 do that"
         listed+="'$(realpath -m --relative-to="${exp}" "${folder}")',"
@@ -285,12 +287,12 @@ shadow() {
         checkpoint=${vocoder}/train/generator.pkl
     fi
     [ -z "${checkpoint}" ] || changes=("vocoder_conf.checkpoint='@/$(realpath -m --relative-to="${exp}" "${checkpoint}")'")
-    shadower config "${settings}" --only vocoder inference --out "${exp}/system.yaml" \
+    shadower config "${settings}" --voice_of "data/train/${voice}" --only vocoder inference --out "${exp}/system.yaml" \
         --override format=1 "networks=[${listed}]" "${changes[@]}"
     features "ppg/${test_set}/${input}"
     [ ! -f "data/${test_set}/${input}/utt2shadower" ] || weights+=("data/${test_set}/${input}/utt2shadower")
     stale "${out}" --path "${weights[@]}" "${dumpdir}/ppg/${test_set}/${input}" \
-        --config "${settings}" vocoder --config "${settings}" inference || return 0
+        --config "${settings}" vocoder --config "${settings}" inference --path "${exp}/system.yaml" || return 0
     sharded "${decode_cmd} --mem 4G" "${logdir}/convert" shadower convert "data/${test_set}/${input}" \
         --model "${exp}" --features "${dumpdir}/ppg/${test_set}/${input}" --beside "data/${test_set}/${ref}" \
         --out "${out}" --resume --device "${device}"

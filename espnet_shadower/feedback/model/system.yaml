@@ -3,4 +3,4 @@ guided: guided
 listener: listener.pth
 networks:
 - network0
-vocoder: griffin_lim
+vocoder: piper

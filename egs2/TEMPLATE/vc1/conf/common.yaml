@@ -2,7 +2,7 @@
 frontend: ppg
 frontend_conf: {model: facebook/wav2vec2-base-960h, layer: 9}
 mel_conf: {n_fft: 1024, hop_length: 256, n_mels: 80, fmin: 80, fmax: 7600}
-vocoder: griffin_lim
+# vocoder: unless named, piper for the simulated shadower's voice and griffin_lim for any other
 scorer: s1_wer
 scorer_conf: {recogniser: facebook/wav2vec2-base-960h}
 
