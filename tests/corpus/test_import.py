@@ -57,7 +57,8 @@ def test_long_recordings_are_cut_in_their_pauses(command, tmp_path):
 def test_names_channels_sets_and_shadowers(command, tmp_path):
     folder = tmp_path / "My Class"
     folder.mkdir()
-    learner, shadower = say("Good morning.", LINDA)[:16000], say("Good morning.", pace=1.2)[:16000]
+    takes = say("Good morning.", LINDA), say("Good morning.", pace=1.2)
+    learner, shadower = (np.pad(take, (0, 32000 - len(take))) for take in takes)
     names = ["take.wav", "take 2.wav", "take_2.wav", "健太.wav", "$(touch hacked) |"]
     for name in names:
         soundfile.write(folder / name, np.column_stack([learner, shadower]), 16000, format="WAV")
