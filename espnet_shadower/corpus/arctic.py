@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from espnet_shadower.data.errors import InputError
 from espnet_shadower.data.files import read_text
@@ -22,7 +23,8 @@ def write_arctic(corpus: Path, speakers: Sequence[str], sizes: dict[str, int], o
         texts |= prompts
     ids = [id for id in sorted(texts) if all(id in files for files in audio.values())]
     if left_out := sorted(texts.keys() - ids):
-        print(f"Left out, because a speaker has no recording: {', '.join(left_out)}")
+        named = shorten(", ".join(left_out), 300)
+        print(f"{len(left_out)} left out, because a speaker has no recording: {named}")
     dev, eval = len(ids) - sizes["dev"] - sizes["eval"], len(ids) - sizes["eval"]
     if dev < 1:
         raise InputError(f"{corpus}: {len(ids)} shared sentences leave none for train")

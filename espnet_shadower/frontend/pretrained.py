@@ -25,7 +25,8 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
 
 
 def load_weights(loader: Any, name: str, **options: Any) -> Any:
-    model, report = load_pretrained(loader, name, output_loading_info=True, **options)
+    options |= {"output_loading_info": True, "use_kernels": False}  # kernels are downloaded code
+    model, report = load_pretrained(loader, name, **options)
     # The mask embedding serves pretraining alone, and recognisers ship without it.
     missing = sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key)
     if missing:

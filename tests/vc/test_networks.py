@@ -1,39 +1,12 @@
 import pytest
 import torch
-from support import ROOT
+from networks import CONFIGURATIONS, batch_of, configured, model_of
 
-from espnet_shadower.data.config import read_config
 from espnet_shadower.data.errors import InputError
-from espnet_shadower.registry import build_model
 from espnet_shadower.vc.cached_decoder import CachedDecoder
 
-CONF = ROOT / "egs2/TEMPLATE/vc1/conf"
 CONFORMER = {"type": "conformer", "layers": 1, "kernel": 15}
 SMALL = {"encoder_width": 32, "decoder_width": 32}
-
-
-def model_of(vc="aas_vc", source_dim=12, target_dim=8, shadowers=(), **settings):
-    torch.manual_seed(0)
-    features = {
-        "source": {"dim": source_dim, "hop_length": 320},
-        "target": {"dim": target_dim, "hop_length": 256},
-    }
-    return build_model(
-        {"vc": vc, "vc_conf": settings, "features": features, "shadowers": list(shadowers)}
-    )
-
-
-def batch_of(source_lengths=(40, 21), target_lengths=(50, 27), source_dim=12, target_dim=8):
-    size = len(source_lengths)
-    return {
-        "source": torch.randn(size, max(source_lengths), source_dim),
-        "source_lengths": torch.tensor(source_lengths),
-        "target": torch.randn(size, max(target_lengths), target_dim),
-        "target_lengths": torch.tensor(target_lengths),
-        "text": torch.randint(1, 30, (size, 4)),
-        "text_lengths": torch.full((size,), 4),
-        "breakdown": torch.rand(size, max(source_lengths), 1),
-    }
 
 
 def fit(model, batch, steps, rate=3e-3):
@@ -45,17 +18,9 @@ def fit(model, batch, steps, rate=3e-3):
     return model.eval()
 
 
-@pytest.mark.parametrize(
-    "name", ["aas_vc_dtw", "vtn", "ppg2mel", "paper/aas_vc", "paper/vtn", "paper/ppg2mel"]
-)
+@pytest.mark.parametrize("name", CONFIGURATIONS)
 def test_each_configuration_takes_a_step_and_infers_repeatably(name):
-    config = read_config(CONF / f"{name}.yaml")
-    if config["vc"] == "taco2_ar":
-        pytest.importorskip("s3prl_vc")
-    model, batch = (
-        model_of(config["vc"], 144, 80, **config["vc_conf"]),
-        batch_of(source_dim=144, target_dim=80),
-    )
+    model, batch = configured(name)
     model(**batch)[0].backward()
     assert all(weight.grad.isfinite().all() for weight in model.parameters())
     before = [weight.sum().item() for weight in model.parameters()]
