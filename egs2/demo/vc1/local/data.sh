@@ -4,7 +4,7 @@ set -euo pipefail
 . ./utils/simulate.sh
 
 # Options of the data:
-train_size=800
+train_size=1400
 dev_size=40
 eval_size=100
 sentences=                  # a file with one sentence a line (default: a built-in grammar)
