@@ -29,12 +29,12 @@ class Result:
     summary: dict[str, Any]
     records: Records
 
-    def cell(self, metric: str) -> str:
-        if self.summary.get(metric) is None:
+    def cell(self, metric: str, prefix: str) -> str:
+        key, digits = prefix + metric, _DIGITS.get(metric, 1)
+        if self.summary.get(key) is None:
             return "-"
-        low, high = interval(self.records, metric)
-        digits = _DIGITS.get(metric, 1)
-        return f"{self.summary[metric]:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+        low, high = interval(self.records, key)
+        return f"{self.summary[key]:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
 
     def field(self, name: str) -> str:
         return str(self.summary.get(name, "-"))
@@ -71,10 +71,10 @@ def _metrics_table(
     rows: dict[tuple[str, ...], list[str]] = {}
     for result in results:
         tested = (result.field("input"), result.field("ref"))
-        unconverted = [result.cell(f"{prefix}source_{metric}") for metric in metrics.values()]
+        unconverted = [result.cell(metric, f"{prefix}source_") for metric in metrics.values()]
         rows["", "original", "-", "-", *tested] = unconverted
         labels = (result.tag, *(result.field(name) for name in ("system", "src", "tgt")), *tested)
-        rows[labels] = [result.cell(prefix + metric) for metric in metrics.values()]
+        rows[labels] = [result.cell(metric, prefix) for metric in metrics.values()]
     header = ["Tag", "Model", "Source", "Target", "Test set", "Reference", *metrics]
     ordered = sorted(rows, key=lambda labels: labels[1] != "original")
     return Table(title, header, [[*labels, *rows[labels]] for labels in ordered])

@@ -28,6 +28,7 @@ def test_an_output_that_repeats_s1_scores_perfectly_against_it(command, tmp_path
     assert results["source_mcd"] > 5 and results["source_s1_wer"] > 0
     assert "books. &lt;&#34;" in (out / "index.html").read_text()
     assert "| 14.3 [14.3, 14.3] |" in command("tables", tmp_path / "exp")
+    assert f"| {results['source_mcd']:.2f} [" in (tmp_path / "exp" / "RESULTS.md").read_text()
     assert "a\\_b & " in (tmp_path / "exp" / "RESULTS.tex").read_text()
 
 
