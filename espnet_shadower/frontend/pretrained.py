@@ -15,11 +15,19 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     options["trust_remote_code"] = False
+
+    def load(offline: bool) -> Any:
+        loaded = loader.from_pretrained(name, local_files_only=offline, **options)
+        # Given only a model's config.json, transformers builds an empty tokenizer and says nothing.
+        if getattr(loaded, "vocab_size", None) == 0:
+            raise ValueError("its tokenizer has no vocabulary")
+        return loaded
+
     try:
         try:  # what is already here needs no network
-            return loader.from_pretrained(name, local_files_only=True, **options)
+            return load(offline=True)
         except (OSError, ValueError, TypeError):
-            return loader.from_pretrained(name, **options)
+            return load(offline=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"cannot load {name}: {str(error).splitlines()[0]}") from error
 
