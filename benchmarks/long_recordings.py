@@ -1,4 +1,4 @@
-"""`import` and `annotate` on long recordings joined from a speechocean762 recipe's dev and eval.
+"""`import` and `annotate` on long recordings joined from a speechocean762 recipe's sentences.
 
 The learners are real and the shadower is simulated. A cut is right if it lies between the last
 word of one sentence and the first of the next, as timed on each sentence's own recording.
@@ -66,10 +66,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--sentences", type=int, default=8, help="in each recording")
-    parser.add_argument("--limit", type=int, help="sentences in all")
+    parser.add_argument("--limit", type=int, default=376, help="in all; an hour by default")
     args = parser.parse_args()
     triplets = []
-    for name in ("eval", "dev"):
+    for name in ("eval", "dev", "train"):
         takes = read_roles(args.recipe / "data" / name, ROLES)
         triplets += [
             (takes[r["id"]], r["words"])

@@ -11,32 +11,31 @@ from espnet_shadower.data.audio import RATE, read_audio
 from espnet_shadower.score.acoustic import analyse, compare
 
 NAMES = ("mcd", "f0_rmse", "f0_corr", "durr")
+F0_RANGE = 60, 500
+SYSTEMS = 9  # of the grid, which share the analysis of each reference
 
 
-def ours(x: np.ndarray, y: np.ndarray) -> list[float]:
-    metrics = compare(analyse(x, 60, 500), analyse(y, 60, 500))
-    return [metrics[name] for name in NAMES]
+def measure(output: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The peer's metrics, ours, and the times of the peer, our reference and the rest of ours."""
+    clock = [time.process_time()]
+    theirs = calculate_mcd_f0(output, reference, RATE, *F0_RANGE)
+    clock.append(time.process_time())
+    analysis = analyse(reference, *F0_RANGE)
+    clock.append(time.process_time())
+    ours = compare(analyse(output, *F0_RANGE), analysis)
+    clock.append(time.process_time())
+    return np.array(theirs), np.array([ours[name] for name in NAMES]), np.diff(clock)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
 corpus = parser.parse_args().corpus
-files = [sorted(corpus.glob(f"cmu_us_{speaker}_arctic/wav/*"))[:12] for speaker in ("bdl", "slt")]
-pairs = [(read_audio(x), read_audio(y)) for x, y in zip(*files, strict=True)]
-results = []
-for name, function in (
-    ("s3prl-vc", lambda x, y: calculate_mcd_f0(x, y, RATE, 60, 500)),
-    ("ours", ours),
-):
-    function(*pairs[0])
-    start = time.process_time()
-    results.append(np.array([function(*pair) for pair in pairs]))
-    print(
-        f"{name}: {(time.process_time() - start) / len(pairs):.2f} s a pair;",
-        results[-1].mean(0).round(4),
-    )
-gaps = (np.abs(results[1] - results[0]) / np.abs(results[0]).clip(min=1e-9)).max(0)
-print(
-    "largest gap on one pair:",
-    ", ".join(f"{n} {gap:.3%}" for n, gap in zip(NAMES, gaps, strict=True)),
-)
+files = [sorted(corpus.glob(f"cmu_us_{speaker}_arctic/wav/*"))[:13] for speaker in ("bdl", "slt")]
+_warm_up, *rows = (measure(read_audio(x), read_audio(y)) for x, y in zip(*files, strict=True))
+theirs, ours, times = map(np.array, zip(*rows, strict=True))
+gaps = (np.abs(ours - theirs) / np.abs(theirs).clip(min=1e-9)).max(0)
+for name, a, b, gap in zip(NAMES, theirs.mean(0), ours.mean(0), gaps, strict=True):
+    print(f"{name}: s3prl-vc {a:.4f}, ours {b:.4f}, largest gap on one pair {gap:.3%}")
+peer, shared, own = times.mean(0)
+for label, seconds in ("one system", shared + own), ("the grid", shared / SYSTEMS + own):
+    print(f"{label}: s3prl-vc {peer:.2f} s a pair, ours {seconds:.2f} s, {peer / seconds:.1f}x")
