@@ -28,11 +28,6 @@ class Evidence:
     sound: np.ndarray  # mean hidden states
     cues: np.ndarray  # a few plain measures; the first three say how badly the word was recognised
 
-    @property
-    def another_word(self) -> np.ndarray:
-        """Where Whisper all but rules the word out, and most of the letters heard are others."""
-        return (self.cues[:, 0] > np.log1p(9)) & (self.cues[:, 2] > 0.5)
-
 
 def gather(wave: np.ndarray, words: Sequence[str], device: str = "cpu") -> Evidence:
     heard = hear_speech(load_recogniser(DEFAULT_RECOGNISER, device), wave, _LAYERS)

@@ -13,6 +13,12 @@ from espnet_shadower.vc.espnet_model import Normaliser
 SOUND, CUES = 2048, 9
 _FEATURES = 4 * (CUES + 1)
 _NEARBY = 13  # words that stand for the sentence, so that a long reading is judged like a short one
+_ANOTHER_WORD = 0.25  # the least breakdown of one; above the default threshold
+
+
+def another_word(cues: np.ndarray) -> np.ndarray:
+    """Where Whisper all but rules the word out, and most of the letters heard are others."""
+    return (cues[:, 0] > np.log1p(9)) & (cues[:, 2] > 0.5)
 
 
 def in_context(cues: np.ndarray, sounded: np.ndarray) -> np.ndarray:
@@ -33,6 +39,7 @@ class Listener(nn.Module):
 
     Both are fitted to experts' scores. A real listener also leans on context and loses the words
     beside a lost one, so a share of the result is the recognisers' plain surprise, smoothed.
+    The experts' data holds few wrong words that were said well, so a rule catches those.
     """
 
     threshold: Tensor
@@ -62,4 +69,5 @@ class Listener(nn.Module):
         sounded = self.ridge(torch.tensor(sound, dtype=torch.float32)).numpy()
         expert = self.expert(torch.tensor(in_context(cues, sounded), dtype=torch.float32)).numpy()
         surprise = smoothed(cues[:, :3] @ [[0.15], [0.3], [0.2]], np.array([1.0, 2, 1]))[:, 0]
-        return (expert + float(self.surprise_share) * surprise).clip(0, 1)
+        breakdown = expert + float(self.surprise_share) * surprise
+        return breakdown.clip(_ANOTHER_WORD * another_word(cues), 1)

@@ -14,7 +14,7 @@ from espnet_shadower.data.text import Token, tokenize
 from espnet_shadower.data.words import WordResult
 from espnet_shadower.feedback.evidence import CONTEXT_MODEL, Evidence, gather
 from espnet_shadower.feedback.guided import Said, speak
-from espnet_shadower.feedback.listener import Listener
+from espnet_shadower.feedback.listener import Listener, another_word
 from espnet_shadower.frontend.recogniser import load_recogniser
 from espnet_shadower.frontend.whisper import load_whisper
 from espnet_shadower.system import Network, System
@@ -130,7 +130,7 @@ class Shadower:
     def _plan(self, words: list[str], evidence: Evidence, breakdown: np.ndarray) -> list[Said]:
         spoken = [(word, span) for word, span in zip(words, evidence.spans, strict=True) if span]
         marked = breakdown >= self.threshold
-        misheard = marked & ((breakdown >= self.threshold + _MISHEARS) | evidence.another_word)
+        misheard = marked & ((breakdown >= self.threshold + _MISHEARS) | another_word(evidence.cues))
         return [
             Said(
                 (evidence.heard[i] or "uh") if misheard[i] else word,

@@ -54,6 +54,12 @@ def test_the_voice_stumbles_on_the_marked_word(shadower):
     assert "walking" not in transcript(result) and "river" in transcript(result)
 
 
+@pytest.mark.parametrize("word, said", [("practice", "shoopa"), ("leads", "roots")])
+def test_a_wrong_word_is_marked_however_well_it_is_said(shadower, word, said):
+    script = "Regular practice leads to confidence."
+    assert marked(shadower(say(script.replace(word, said), LINDA), script)) == {word: "unclear"}
+
+
 def test_chatter_is_ignored_and_skipped_words_are_omitted(shadower):
     result = shadower(
         say("Okay is it recording. The children were walking this morning. Can I stop", LINDA),
