@@ -1,6 +1,7 @@
 """What commands share: their options, and working through many items."""
 
 import argparse
+import ctypes
 import os
 import sys
 import time
@@ -94,10 +95,17 @@ def each[T, R](
             if time.monotonic() - shown > _PROGRESS_SECONDS:
                 print(f"progress: {done} of {len(items)} {unit}", file=sys.stderr, flush=True)
                 shown = time.monotonic()
+                _release_memory()
     finally:
         pool.shutdown(cancel_futures=True)
     raise_all(problems)
     return results
+
+
+def _release_memory() -> None:
+    """Recordings of varied lengths leave holes in glibc's heap, which it would otherwise keep."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def share(text: str) -> float:

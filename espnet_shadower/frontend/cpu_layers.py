@@ -24,7 +24,7 @@ class TimeMajorConv(nn.Module):
 
     def __init__(self, conv: nn.Conv1d) -> None:
         super().__init__()
-        self.kernel = conv.weight.detach()[:, :, None].contiguous(memory_format=torch.channels_last)
+        self.kernel = conv.weight.detach()[:, :, None].clone(memory_format=torch.channels_last)
         self.bias, self.stride = conv.bias, conv.stride[0]
 
     def forward(self, x: Tensor) -> Tensor:
@@ -51,6 +51,13 @@ def speed_up(model: nn.Module) -> None:
     """Replace the layers of a frozen CPU model in place."""
     if not torch.backends.mkldnn.is_available():
         return
+    _replace_layers(model)
+    # One tensor left in the mapped checkpoint would keep every replaced weight in memory too.
+    for tensor in *model.parameters(), *model.buffers():
+        tensor.data = tensor.data.clone()
+
+
+def _replace_layers(model: nn.Module) -> None:
     for name, child in model.named_children():
         if type(child) is nn.Linear:
             setattr(model, name, PackedLinear(child))
@@ -61,4 +68,4 @@ def speed_up(model: nn.Module) -> None:
         elif nn.utils.parametrize.is_parametrized(child, "weight"):
             nn.utils.parametrize.remove_parametrizations(child, "weight")
         else:
-            speed_up(child)
+            _replace_layers(child)
