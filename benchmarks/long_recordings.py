@@ -66,7 +66,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--sentences", type=int, default=8, help="in each recording")
-    parser.add_argument("--limit", type=int, default=296, help="in all; an hour by default")
+    parser.add_argument("--limit", type=int, default=296, help="sentences in all")
     args = parser.parse_args()
     triplets = []
     for name in ("eval", "dev", "train"):
