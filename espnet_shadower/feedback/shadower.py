@@ -130,7 +130,8 @@ class Shadower:
     def _plan(self, words: list[str], evidence: Evidence, breakdown: np.ndarray) -> list[Said]:
         spoken = [(word, span) for word, span in zip(words, evidence.spans, strict=True) if span]
         marked = breakdown >= self.threshold
-        misheard = marked & ((breakdown >= self.threshold + _MISHEARS) | another_word(evidence.cues))
+        far_off = breakdown >= self.threshold + _MISHEARS
+        misheard = marked & (far_off | another_word(evidence.cues))
         return [
             Said(
                 (evidence.heard[i] or "uh") if misheard[i] else word,
