@@ -1,7 +1,8 @@
 """Inference-only replacements that run a wav2vec2-style model faster on a CPU.
 
 They compute the same functions. The gain comes from memory layout: oneDNN convolves time-major
-data about twice as fast, and multiplies faster by weights that were reordered once.
+data about twice as fast, and multiplies faster by weights that were reordered once. In float32
+that reordering pays only for inputs of a few rows; for more, MKL is a tenth faster.
 """
 
 import torch
@@ -43,29 +44,36 @@ class TimeMajorGroupNorm(nn.Module):
         return self.norm(_as_image(x))[:, :, 0]
 
 
+class InPlaceGELU(nn.Module):
+    """Asking the kernel for a second tensor of this size costs more than the function."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        torch.ops.aten.gelu_(x if x.is_contiguous() else x.mT)
+        return x
+
+
 def _as_image(x: Tensor) -> Tensor:
     return x.mT[:, None].permute(0, 3, 1, 2)
 
 
-def speed_up(model: nn.Module) -> None:
+def speed_up(model: nn.Module, few_rows: bool = False) -> None:
     """Replace the layers of a frozen CPU model in place."""
     if not torch.backends.mkldnn.is_available():
         return
-    _replace_layers(model)
-    # One tensor left in the mapped checkpoint would keep every replaced weight in memory too.
-    for tensor in *model.parameters(), *model.buffers():
-        tensor.data = tensor.data.clone()
+    _replace_layers(model, few_rows)
 
 
-def _replace_layers(model: nn.Module) -> None:
+def _replace_layers(model: nn.Module, few_rows: bool) -> None:
     for name, child in model.named_children():
-        if type(child) is nn.Linear:
+        if type(child) is nn.Linear and (few_rows or child.weight.dtype == torch.bfloat16):
             setattr(model, name, PackedLinear(child))
         elif type(child) is nn.Conv1d and child.groups == 1 and child.padding == (0,):
             setattr(model, name, TimeMajorConv(child))
         elif type(child) is nn.GroupNorm:
             setattr(model, name, TimeMajorGroupNorm(child))
+        elif type(child).__name__ == "GELUActivation":
+            setattr(model, name, InPlaceGELU())
         elif nn.utils.parametrize.is_parametrized(child, "weight"):
             nn.utils.parametrize.remove_parametrizations(child, "weight")
         else:
-            _replace_layers(child)
+            _replace_layers(child, few_rows)

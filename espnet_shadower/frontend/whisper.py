@@ -37,7 +37,7 @@ class Whisper:
         ).to(device)
         if device.type == "cpu":
             speed_up(self.model.model.encoder.layers)
-            speed_up(self.model.model.decoder.layers)
+            speed_up(self.model.model.decoder.layers, few_rows=True)
         multilingual = getattr(self.model.generation_config, "is_multilingual", False)
         self.options = {"language": "en", "task": "transcribe"} if multilingual else {}
         prompt = ["startoftranscript", *self.options.values(), "notimestamps"]
@@ -58,8 +58,8 @@ class Whisper:
         return " ".join(texts).strip()
 
     @torch.no_grad()
-    def expect(self, wave: np.ndarray, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """Each word's log probability given the sound and the words before it, and the encoding.
+    def encode(self, wave: np.ndarray) -> Tensor:
+        """(1, frames, width) for at most one window.
 
         The sound is padded by a few seconds instead of to Whisper's 30, which costs a fraction.
         """
@@ -69,14 +69,18 @@ class Whisper:
         x = x + encoder.embed_positions.weight[: x.size(1)]
         for layer in encoder.layers:
             x = layer(x, None)
-        encoded = encoder.layer_norm(x)
+        return encoder.layer_norm(x)
 
+    @torch.no_grad()
+    def expect(self, wave: np.ndarray, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's log probability given the sound and the words before it, and the encoding."""
+        encoded = self.encode(wave)
         spellings = [
             w.capitalize() if i == 0 or w.split("'")[0] == "i" else w for i, w in enumerate(words)
         ]
         pieces = [self._tokens(spelling) for spelling in spellings]
         ids = torch.tensor(
-            [*self.prompt, *(id for piece in pieces for id in piece)], device=x.device
+            [*self.prompt, *(id for piece in pieces for id in piece)], device=encoded.device
         )
         hidden = self.model.model.decoder(
             ids[None, :-1], encoder_hidden_states=encoded, use_cache=False
