@@ -16,12 +16,14 @@ CONF = Path(__file__).parents[1] / "egs2/TEMPLATE/vc1/conf"
 def stock(vtn: VTN, source: torch.Tensor, steps: int) -> torch.Tensor:
     """As ESPnet's Transformer TTS decodes, with the cache that its decoder offers."""
     memory, _ = vtn.encode(source[None], torch.tensor([len(source)]), None)
+    sources = source.view(memory.size(1), -1)
     inputs, groups, cache = source.new_zeros(1, 1, source.size(1)), [], None
     for step in range(1, steps + 1):
         hidden, cache = vtn.decoder.forward_one_step(
             vtn.through_prenet(inputs), subsequent_mask(step)[None], memory, cache=cache
         )
-        groups.append(vtn.output(hidden).view(vtn.reduction, -1))
+        weights = vtn.decoder.decoders[-1].src_attn.attn[0, : vtn.guided_heads, -1].mean(0)
+        groups.append(vtn.emit(hidden, weights, sources).view(vtn.reduction, -1))
         inputs = torch.cat([inputs, groups[-1][None, -1:]], 1)
         if vtn.stop(hidden) > 0:
             break
@@ -31,7 +33,7 @@ def stock(vtn: VTN, source: torch.Tensor, steps: int) -> torch.Tensor:
 
 def measure(file: str, dim: int, hop: int, length: int) -> None:
     config, shape = read_config(CONF / file), {"dim": dim, "hop_length": hop}
-    config["vc_conf"] |= {"max_ratio": 1, "prenet_dropout": 0}
+    config["vc_conf"] |= {"max_ratio": 1, "prenet_dropout": 0, "window": 0}  # ESPnet has none
     vtn = registry.build_model(config | {"features": {"source": shape, "target": shape}}).eval().vc
     vtn.stop.bias.fill_(-99)
     source = torch.randn(length * 16000 // hop, dim)

@@ -40,5 +40,6 @@ def configured(name):
     config = read_config(Path(__file__).parents[1] / f"egs2/TEMPLATE/vc1/conf/{name}.yaml")
     if config["vc"] == "taco2_ar":
         pytest.importorskip("s3prl_vc")
-    model = model_of(config["vc"], 144, 80, **config["vc_conf"])
-    return model, batch_of(source_dim=144, target_dim=80)
+    dim = 80 if config.get("target_kind") == "ppg" else 144
+    model = model_of(config["vc"], dim, 80, **config["vc_conf"])
+    return model, batch_of(source_dim=dim, target_dim=80)

@@ -7,6 +7,7 @@ from espnet2.legacy.nets.pytorch_backend.transformer.encoder import Encoder
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from espnet_shadower.data.errors import InputError
 from espnet_shadower.vc.abs_vc import AbsVC, Batch, Conversion, Losses, VCSpec
 from espnet_shadower.vc.blocks import (
     ConvNeXt,
@@ -22,13 +23,18 @@ from espnet_shadower.vc.blocks import (
 from espnet_shadower.vc.cached_decoder import CachedDecoder
 
 _STOP_WEIGHT = 5.0  # one step in dozens is a stop
+_LEAST_ADVANCE = 0.4  # source steps that a window moves at each step, so that it cannot stall
+_OVERRUN = 10  # source steps past the end at which a window gives up on the stop token
 
 
 class VTN(AbsVC):
-    """The defaults are the CPU size.
+    """An encoder and a decoder from ESPnet's Transformer blocks.
 
     Each decoder step emits `reduction` frames. The first `guided_heads` of the last two layers are
     drawn to the diagonal. Decoding ends at the stop token, or at `max_ratio` times the source.
+
+    Two settings stand in for pretraining. `copy_source` adds a learned share of the attended source
+    frames to the output. With a `window`, decoding sees only that many source steps ahead.
     """
 
     def __init__(
@@ -53,12 +59,14 @@ class VTN(AbsVC):
         guided_weight: float = 2.0,
         phone_weight: float = 0.3,
         max_ratio: float = 3.0,
+        copy_source: bool = False,
+        window: int = 0,
     ) -> None:
         super().__init__()
         self.spec, self.input_reduction, self.reduction = spec, input_reduction, reduction
         self.prenet_dropout, self.feature_masking = prenet_dropout, feature_masking
         self.guided_heads, self.guided_sigma, self.max_ratio = guided_heads, guided_sigma, max_ratio
-        self.tempo_jitter = tempo_jitter
+        self.tempo_jitter, self.window = tempo_jitter, window
         self.weights = {"guided": guided_weight, "phone": phone_weight}
         shared = {
             "attention_dim": width, "attention_heads": heads, "linear_units": units,
@@ -78,6 +86,14 @@ class VTN(AbsVC):
         )  # fmt: skip
         self.output = nn.Linear(width, spec.target_dim * reduction)
         self.stop = nn.Linear(width, 1)
+        self.copied = None
+        if copy_source:
+            if (spec.source_dim, input_reduction) != (spec.target_dim, reduction):
+                raise InputError(
+                    "vc_conf.copy_source needs the same features on both sides, "
+                    "and input_reduction equal to reduction"
+                )
+            self.copied = nn.Parameter(torch.full((spec.target_dim * reduction,), 0.3))
         self.postnet = Postnet(spec.target_dim, postnet_layers) if postnet_layers else None
         self.phone_loss = PhoneLoss(width) if phone_weight else None
 
@@ -95,9 +111,11 @@ class VTN(AbsVC):
         )
 
         mask = mask_of(batch.target, batch.target_lengths)
-        output = self.output(hidden).reshape(len(hidden), -1, self.spec.target_dim)[
-            :, : mask.size(1)
-        ]
+        sources, _ = stack_frames(batch.source, batch.source_lengths, self.input_reduction)
+        output = self.emit(
+            hidden, self.decoder.decoders[-1].src_attn.attn[:, : self.guided_heads].mean(1), sources
+        )
+        output = output.reshape(len(hidden), -1, self.spec.target_dim)[:, : mask.size(1)]
         last = ~mask_of(groups, steps - 1)
         stop = F.binary_cross_entropy_with_logits(
             self.stop(hidden)[..., 0].float(),
@@ -125,22 +143,31 @@ class VTN(AbsVC):
     def inference(
         self, source: Tensor, shadower: Tensor | None, voice: Tensor | None
     ) -> Conversion:
-        memory, _ = self.encode(
-            source[None], torch.tensor([len(source)], device=source.device), shadower
-        )
+        lengths = torch.tensor([len(source)], device=source.device)
+        memory, _ = self.encode(source[None], lengths, shadower)
+        sources = stack_frames(source[None], lengths, self.input_reduction)[0][0]
         cap = max(1, round(self.max_ratio * self.spec.frame_ratio * len(source) / self.reduction))
         decoder = CachedDecoder(self.decoder, memory[0], cap)
         groups, stopped = [source.new_zeros(1, self.spec.target_dim)], False
         attention: list[Tensor] = []
-        while not stopped and len(attention) < cap:
-            hidden, weights = decoder.step(self.through_prenet(groups[-1][-1]))
-            groups.append(self.output(hidden).view(self.reduction, -1))
-            attention.append(weights[: self.guided_heads])
-            stopped = bool(self.stop(hidden) > 0)
+        places, place = torch.arange(len(sources)).to(source), 0.0
+        while not stopped and len(attention) < cap and place < len(sources) + _OVERRUN:
+            seen = slice(0, len(sources))
+            if self.window:
+                seen = slice(
+                    max(0, min(int(place), seen.stop - 1) - 1), int(place) + self.window + 1
+                )
+            hidden, heads = decoder.step(self.through_prenet(groups[-1][-1]), seen)
+            weights = heads[: self.guided_heads].mean(0)
+            groups.append(self.emit(hidden, weights, sources[seen]).view(self.reduction, -1))
+            attention.append(F.pad(weights, (seen.start, max(0, len(sources) - seen.stop))))
+            stopped = seen.stop >= len(sources) and bool(self.stop(hidden) > 0)
+            if self.window:
+                place = max(place + _LEAST_ADVANCE, float(attention[-1] @ places))
         features = torch.cat(groups[1:])
         if self.postnet is not None:
             features = self.postnet(features[None], features.new_ones(1, len(features)))[0]
-        return Conversion(features, torch.stack(attention).mean(1), capped=not stopped)
+        return Conversion(features, torch.stack(attention), capped=not stopped)
 
     def encode(
         self, source: Tensor, lengths: Tensor, shadower: Tensor | None
@@ -149,6 +176,10 @@ class VTN(AbsVC):
         mask = mask_of(x, lengths)
         x, _ = self.encoder(self.convolutions(self.embed(x), mask), mask[:, None])
         return self.shadower(x, shadower), lengths
+
+    def emit(self, hidden: Tensor, attention: Tensor, sources: Tensor) -> Tensor:
+        output = self.output(hidden)
+        return output if self.copied is None else output + self.copied * (attention @ sources)
 
     def through_prenet(self, x: Tensor) -> Tensor:
         for layer in self.prenet:  # as in Tacotron 2, this dropout stays on at inference

@@ -108,6 +108,31 @@ def test_vtn_stops_at_its_token_or_at_the_cap(bias, frames, capped):
     assert (len(conversion.features), conversion.capped) == (frames, capped)
 
 
+@pytest.mark.parametrize("bias", [-99, 99])
+def test_a_window_takes_vtn_through_the_whole_source_and_no_further(bias):
+    model = model_of("vtn", width=32, window=3, max_ratio=50).eval()
+    model.vc.stop.bias.data.fill_(bias)
+    conversion = model.inference(torch.randn(80, 12))
+    seen = [row.nonzero()[:, 0].tolist() for row in conversion.alignment]
+    starts = [row[0] for row in seen]
+    assert max(map(len, seen)) == 5 and starts == sorted(starts)
+    assert set().union(*seen) == set(range(40))
+    assert len(seen) <= 126 and conversion.capped == (bias < 0)
+
+
+def test_vtn_copies_the_frames_that_it_attends_to():
+    model = model_of("vtn", 8, 8, width=32, reduction=2, copy_source=True, window=3).eval()
+    for weight in model.vc.output.parameters():
+        weight.data.zero_()
+    model.vc.copied.data.fill_(1)
+    source = torch.randn(40, 8)
+    conversion = model.inference(source)
+    expected = conversion.alignment @ source.view(20, 16)
+    assert torch.allclose(conversion.features, expected.view(-1, 8), atol=1e-5)
+    with pytest.raises(InputError, match="copy_source needs the same features on both sides"):
+        model_of("vtn", 12, 8, reduction=2, copy_source=True)
+
+
 def test_an_unknown_component_or_setting_is_named():
     with pytest.raises(InputError, match="no vc named gan; choose from aas_vc, vtn"):
         model_of("gan")
