@@ -102,7 +102,9 @@ def _tables(results: Sequence[Result]) -> list[Table]:
         if r.summary.get("capped")
     ]
     if capped:
-        tables.append(Table("Stopped by the length cap", ["Tag", "Capped", "Utterances"], capped))
+        tables.append(
+            Table("Outputs that did not end by themselves", ["Tag", "Capped", "Utterances"], capped)
+        )
     return tables
 
 
