@@ -60,10 +60,6 @@ def speed_up(model: nn.Module, few_rows: bool = False) -> None:
     """Replace the layers of a frozen CPU model in place."""
     if not torch.backends.mkldnn.is_available():
         return
-    _replace_layers(model, few_rows)
-
-
-def _replace_layers(model: nn.Module, few_rows: bool) -> None:
     for name, child in model.named_children():
         if type(child) is nn.Linear and (few_rows or child.weight.dtype == torch.bfloat16):
             setattr(model, name, PackedLinear(child))
@@ -76,4 +72,4 @@ def _replace_layers(model: nn.Module, few_rows: bool) -> None:
         elif nn.utils.parametrize.is_parametrized(child, "weight"):
             nn.utils.parametrize.remove_parametrizations(child, "weight")
         else:
-            _replace_layers(child, few_rows)
+            speed_up(child, few_rows)
