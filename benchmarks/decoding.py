@@ -15,8 +15,8 @@ CONF = Path(__file__).parents[1] / "egs2/TEMPLATE/vc1/conf"
 
 def stock(vtn: VTN, source: torch.Tensor, steps: int) -> torch.Tensor:
     """As ESPnet's Transformer TTS decodes, with the cache that its decoder offers."""
-    memory, _ = vtn.encode(source[None], torch.tensor([len(source)]), None)
-    sources = source.view(memory.size(1), -1)
+    sources = source.view(-1, vtn.input_reduction * source.size(1))
+    memory = vtn.encode(sources[None], torch.tensor([len(sources)]), None)
     inputs, groups, cache = source.new_zeros(1, 1, source.size(1)), [], None
     for step in range(1, steps + 1):
         hidden, cache = vtn.decoder.forward_one_step(

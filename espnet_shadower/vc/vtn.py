@@ -100,7 +100,10 @@ class VTN(AbsVC):
     def forward(self, batch: Batch) -> Losses:
         if self.training:
             batch = augment(batch, self.tempo_jitter, self.feature_masking)
-        memory, memory_lengths = self.encode(batch.source, batch.source_lengths, batch.shadower)
+        sources, memory_lengths = stack_frames(
+            batch.source, batch.source_lengths, self.input_reduction
+        )
+        memory = self.encode(sources, memory_lengths, batch.shadower)
         memory_mask = mask_of(memory, memory_lengths)
         groups, steps = stack_frames(batch.target, batch.target_lengths, self.reduction)
         step_mask = mask_of(groups, steps)
@@ -111,10 +114,10 @@ class VTN(AbsVC):
         )
 
         mask = mask_of(batch.target, batch.target_lengths)
-        sources, _ = stack_frames(batch.source, batch.source_lengths, self.input_reduction)
-        output = self.emit(
-            hidden, self.decoder.decoders[-1].src_attn.attn[:, : self.guided_heads].mean(1), sources
-        )
+        guided = [
+            layer.src_attn.attn[:, : self.guided_heads] for layer in self.decoder.decoders[-2:]
+        ]
+        output = self.emit(hidden, guided[-1].mean(1), sources)
         output = output.reshape(len(hidden), -1, self.spec.target_dim)[:, : mask.size(1)]
         last = ~mask_of(groups, steps - 1)
         stop = F.binary_cross_entropy_with_logits(
@@ -123,9 +126,6 @@ class VTN(AbsVC):
             1 + (_STOP_WEIGHT - 1) * last,
             reduction="none",
         )
-        guided = [
-            layer.src_attn.attn[:, : self.guided_heads] for layer in self.decoder.decoders[-2:]
-        ]
         attention = torch.cat(guided, 1).float().mean(1)
         offset = _progress(step_mask)[:, :, None] - _progress(memory_mask)[:, None]
         off_diagonal = 1 - torch.exp(-offset.square() / (2 * self.guided_sigma**2))
@@ -144,38 +144,30 @@ class VTN(AbsVC):
         self, source: Tensor, shadower: Tensor | None, voice: Tensor | None
     ) -> Conversion:
         lengths = torch.tensor([len(source)], device=source.device)
-        memory, _ = self.encode(source[None], lengths, shadower)
-        sources = stack_frames(source[None], lengths, self.input_reduction)[0][0]
+        (sources,), lengths = stack_frames(source[None], lengths, self.input_reduction)
         cap = max(1, round(self.max_ratio * self.spec.frame_ratio * len(source) / self.reduction))
-        decoder = CachedDecoder(self.decoder, memory[0], cap)
+        decoder = CachedDecoder(self.decoder, self.encode(sources[None], lengths, shadower)[0], cap)
+        window = _Window(self.window, sources)
         groups, stopped = [source.new_zeros(1, self.spec.target_dim)], False
         attention: list[Tensor] = []
-        places, place = torch.arange(len(sources)).to(source), 0.0
-        while not stopped and len(attention) < cap and place < len(sources) + _OVERRUN:
-            seen = slice(0, len(sources))
-            if self.window:
-                seen = slice(
-                    max(0, min(int(place), seen.stop - 1) - 1), int(place) + self.window + 1
-                )
+        while not stopped and len(attention) < cap and not window.overrun:
+            seen = window.seen
             hidden, heads = decoder.step(self.through_prenet(groups[-1][-1]), seen)
             weights = heads[: self.guided_heads].mean(0)
             groups.append(self.emit(hidden, weights, sources[seen]).view(self.reduction, -1))
-            attention.append(F.pad(weights, (seen.start, max(0, len(sources) - seen.stop))))
-            stopped = seen.stop >= len(sources) and bool(self.stop(hidden) > 0)
-            if self.window:
-                place = max(place + _LEAST_ADVANCE, float(attention[-1] @ places))
+            attention.append(F.pad(weights, (seen.start, len(sources) - seen.stop)))
+            stopped = seen.stop == len(sources) and bool(self.stop(hidden) > 0)
+            window.follow(attention[-1])
         features = torch.cat(groups[1:])
         if self.postnet is not None:
             features = self.postnet(features[None], features.new_ones(1, len(features)))[0]
         return Conversion(features, torch.stack(attention), capped=not stopped)
 
-    def encode(
-        self, source: Tensor, lengths: Tensor, shadower: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        x, lengths = stack_frames(source, lengths, self.input_reduction)
-        mask = mask_of(x, lengths)
-        x, _ = self.encoder(self.convolutions(self.embed(x), mask), mask[:, None])
-        return self.shadower(x, shadower), lengths
+    def encode(self, sources: Tensor, lengths: Tensor, shadower: Tensor | None) -> Tensor:
+        """`sources` has `input_reduction` frames in each step."""
+        mask = mask_of(sources, lengths)
+        x, _ = self.encoder(self.convolutions(self.embed(sources), mask), mask[:, None])
+        return self.shadower(x, shadower)
 
     def emit(self, hidden: Tensor, attention: Tensor, sources: Tensor) -> Tensor:
         output = self.output(hidden)
@@ -185,6 +177,22 @@ class VTN(AbsVC):
         for layer in self.prenet:  # as in Tacotron 2, this dropout stays on at inference
             x = F.dropout(layer(x).relu(), self.prenet_dropout)
         return x
+
+
+class _Window:
+    """The source steps that decoding may see: `ahead` beyond its place, or all if that is 0."""
+
+    def __init__(self, ahead: int, sources: Tensor) -> None:
+        self.ahead, self.places = ahead, torch.arange(len(sources)).to(sources)
+        self.place, self.overrun = 0.0, False
+        self.seen = slice(0, min(len(sources), ahead + 1) if ahead else len(sources))
+
+    def follow(self, attention: Tensor) -> None:
+        if self.ahead:
+            self.place = max(self.place + _LEAST_ADVANCE, float(attention @ self.places))
+            step, size = int(self.place), len(self.places)
+            self.seen = slice(max(0, min(step, size - 1) - 1), min(size, step + self.ahead + 1))
+            self.overrun = self.place >= size + _OVERRUN
 
 
 def _progress(mask: Tensor) -> Tensor:
