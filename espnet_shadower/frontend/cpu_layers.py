@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+_GELU, _FIRST_LAYER = "GELUActivation", ("conv", "layer_norm", "activation")
+
 
 class PackedLinear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
@@ -32,16 +34,28 @@ class TimeMajorConv(nn.Module):
         if x.size(1) == 1:  # the waveform itself: one small matrix product
             windows = x[:, 0].unfold(1, self.kernel.size(3), self.stride)
             return F.linear(windows, self.kernel.flatten(1), self.bias).mT
-        return F.conv2d(_as_image(x), self.kernel, self.bias, (1, self.stride))[:, :, 0]
+        image = x.mT[:, None].permute(0, 3, 1, 2)
+        return F.conv2d(image, self.kernel, self.bias, (1, self.stride))[:, :, 0]
 
 
-class TimeMajorGroupNorm(nn.Module):
-    def __init__(self, norm: nn.GroupNorm) -> None:
+class NormalisedFirstLayer(nn.Module):
+    """A convolution of one waveform, each channel normalised over time, then GELU.
+
+    The channels' statistics follow from those of the few samples under the kernel, so the
+    normalisation goes into the kernel, and the network's largest tensor is written only once.
+    """
+
+    def __init__(self, conv: nn.Conv1d, norm: nn.GroupNorm) -> None:
         super().__init__()
-        self.norm = norm
+        self.kernel, self.stride, self.norm = conv.weight[:, 0].double(), conv.stride[0], norm
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.norm(_as_image(x))[:, :, 0]
+        windows = x.squeeze((0, 1)).unfold(0, self.kernel.size(1), self.stride).contiguous()
+        exact = windows.double()
+        variance = (self.kernel @ exact.T.cov(correction=0) * self.kernel).sum(1)
+        kernel = self.kernel * (self.norm.weight / (variance + self.norm.eps).sqrt())[:, None]
+        bias = self.norm.bias - kernel @ exact.mean(0)
+        return torch.ops.aten.gelu_(F.linear(windows, kernel.to(x), bias.to(x))).T[None]
 
 
 class InPlaceGELU(nn.Module):
@@ -50,10 +64,6 @@ class InPlaceGELU(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         torch.ops.aten.gelu_(x if x.is_contiguous() else x.mT)
         return x
-
-
-def _as_image(x: Tensor) -> Tensor:
-    return x.mT[:, None].permute(0, 3, 1, 2)
 
 
 def speed_up(model: nn.Module, few_rows: bool = False) -> None:
@@ -65,9 +75,11 @@ def speed_up(model: nn.Module, few_rows: bool = False) -> None:
             setattr(model, name, PackedLinear(child))
         elif type(child) is nn.Conv1d and child.groups == 1 and child.padding == (0,):
             setattr(model, name, TimeMajorConv(child))
-        elif type(child) is nn.GroupNorm:
-            setattr(model, name, TimeMajorGroupNorm(child))
-        elif type(child).__name__ == "GELUActivation":
+        elif type(child).__name__.endswith("GroupNormConvLayer"):
+            conv, norm, activation = (getattr(child, n) for n in _FIRST_LAYER)
+            if type(activation).__name__ == _GELU:
+                setattr(model, name, NormalisedFirstLayer(conv, norm))
+        elif type(child).__name__ == _GELU:
             setattr(model, name, InPlaceGELU())
         elif nn.utils.parametrize.is_parametrized(child, "weight"):
             nn.utils.parametrize.remove_parametrizations(child, "weight")

@@ -1,6 +1,6 @@
 """A frozen CTC recogniser of letters, shared by the features, the word aligner and the scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -16,8 +16,7 @@ from espnet_shadower.frontend.precision import fast_dtype
 from espnet_shadower.frontend.pretrained import LOADING, load_pretrained, load_weights
 
 DEFAULT_RECOGNISER = "facebook/wav2vec2-base-960h"
-# In frames. Attention is quadratic, so a long recording is heard in overlapping windows.
-_WINDOW, _CONTEXT = 750, 50
+_WINDOW, _CONTEXT = 15 * RATE, RATE
 
 
 @dataclass
@@ -59,22 +58,27 @@ class Recogniser:
     def __call__(self, wave: np.ndarray | Tensor, layers: Sequence[int] = ()) -> Heard:
         """One recording at a time: padding a batch would change the features."""
         samples = torch.as_tensor(wave, dtype=torch.float32, device=self.device)
-        samples = torch.nn.functional.pad(samples, (0, max(0, 2 * self.hop - len(samples))))
-        frames = len(samples) // self.hop
-        edges = np.linspace(0, frames, -(-frames // _WINDOW) + 1).astype(int)
         pieces = []
-        for start, end in zip(edges, edges[1:], strict=False):
-            lead = min(start, _CONTEXT)
-            window = samples[(start - lead) * self.hop : (end + _CONTEXT) * self.hop]
+        for window, kept in windows(samples, self.hop):
             if self._normalise:
                 window = (window - window.mean()) / (window.std() + 1e-7)
             with torch.autocast(self.device.type, enabled=False):
                 output = self._model(window[None].to(self.dtype), output_hidden_states=bool(layers))
             wanted = [output.logits, *(output.hidden_states[layer] for layer in layers)]
-            pieces.append([x[0, lead : lead + end - start].float().cpu() for x in wanted])
+            pieces.append([x[0, kept].float().cpu() for x in wanted])
         logits, *hidden = (torch.cat(parts) for parts in zip(*pieces, strict=True))
         log_probs = logits.log_softmax(-1).numpy()
         return Heard(Emissions(log_probs, self.alphabet, self.blank, self.hop / RATE), hidden)
+
+
+def windows(samples: Tensor, hop: int) -> Iterator[tuple[Tensor, slice]]:
+    """Overlapping windows, since attention is quadratic, and the frames to keep of each."""
+    samples = torch.nn.functional.pad(samples, (0, max(0, 2 * hop - len(samples))))
+    frames, context = len(samples) // hop, _CONTEXT // hop
+    edges = np.linspace(0, frames, -(-frames // (_WINDOW // hop)) + 1).astype(int)
+    for start, end in zip(edges, edges[1:], strict=False):
+        lead = min(start, context)
+        yield samples[(start - lead) * hop : (end + context) * hop], slice(lead, lead + end - start)
 
 
 @cache
