@@ -64,7 +64,7 @@ setup(
         "tensorboard",
         "torch",
         "torchaudio",
-        "transformers>=5",
+        "transformers>=5.27",
         "typeguard<4.8",  # 4.8 crashes ESPnet's collate function
     ],
     extras_require={

@@ -86,6 +86,7 @@ frontend_choices = Choices(
     "frontend.abs_frontend:FrozenFrontend",
     0,
     ppg="frontend.ppg:PPGFrontend",
+    parakeet="frontend.parakeet:ParakeetFrontend",
     ppg_sxliu="frontend.bottleneck:BottleneckFrontend",
     s3prl="frontend.s3prl:S3prlFrontend",
 )

@@ -25,7 +25,7 @@ voice_roles="s1 ss" # the roles that the decoder and the vocoder are trained on
 test_set="eval"     # dev, while tuning
 tag=                # the experiment's folder in expdir (default: <system>_<src>_<tgt>)
 
-preset=             # paper: read conf/paper/ in place of conf/
+preset=             # a folder in conf/, such as paper, to read in place of conf/
 config=             # a YAML file in place of conf/<system>.yaml
 override=           # changes to it, such as "max_epoch=3 vc_conf.decoder_width=96"
 decoder_override=   # the same for the PPG-to-mel decoder

@@ -1,10 +1,8 @@
 # Shared by every system. A system's own file is laid over this one, and --override over both.
-frontend: ppg
-frontend_conf: {model: facebook/wav2vec2-base-960h, layer: 9}
+frontend: parakeet # conf/ppg/ has the template's settings, with wav2vec2's PPG
 mel_conf: {n_fft: 1024, hop_length: 256, n_mels: 80, fmin: 80, fmax: 7600}
 # vocoder: unless named, piper for the simulated shadower's voice and griffin_lim for any other
 scorer: s1_wer
-# The first recogniser also supplies the features, which flatters it, so a second one is reported.
 scorer_conf: {recogniser: facebook/wav2vec2-base-960h, second_recogniser: openai/whisper-base}
 
 # ESPnet's training options. An epoch is a fixed number of steps, whatever the corpus's size.

@@ -10,6 +10,8 @@ shift
 . ./path.sh
 . ./cmd.sh
 
+# Feedback has wav2vec2-base loaded anyway, and Parakeet would slow it and add 2.5 GB.
+set -- --preset ppg "$@"
 ./run.sh --corpus "${corpus}" "$@" --stop_stage 6
 ./run.sh "$@" --stage 5 --stop_stage 5 --system guided --src ss --tgt ss
 nj=2 sharded "${train_cmd} --mem 4G" exp/listener/log/listener shadower listener "${corpus}" --out exp/listener
