@@ -1,6 +1,8 @@
-"""Pronunciations in ARPAbet: CMUdict first, eSpeak NG's rules for any other word."""
+"""English words: how likely they are, and their phonemes from CMUdict or eSpeak NG's rules."""
 
+import math
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
@@ -27,6 +29,19 @@ def sphinx_models() -> Path:
     spec = find_spec("pocketsphinx")
     assert spec is not None and spec.origin is not None
     return Path(spec.origin).parent / "model" / "en-us"
+
+
+@cache
+def _trigrams() -> Any:
+    from pocketsphinx import Config, LogMath, NGramModel
+
+    return NGramModel(Config(loglevel="FATAL"), LogMath(), str(sphinx_models() / "en-us.lm.bin"))
+
+
+def word_log_prob(words: Sequence[str]) -> float:
+    """Of the last word, given up to two before it. Minus infinity for an unknown word."""
+    log_prob = _trigrams().prob(list(words)[::-1]) * math.log(1.0001)  # pocketsphinx's base
+    return log_prob if log_prob > -100 else -math.inf
 
 
 def sentence_ipa(word: str, accent: str) -> str:

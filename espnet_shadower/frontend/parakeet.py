@@ -12,7 +12,8 @@ from torch import Tensor
 from espnet_shadower.data.text import spoken_words
 from espnet_shadower.frontend import script
 from espnet_shadower.frontend.abs_frontend import FrozenFrontend
-from espnet_shadower.frontend.transducer import TimedWord, load_transducer
+from espnet_shadower.frontend.transducer import load_transducer
+from espnet_shadower.frontend.word_search import TimedWord
 
 MODEL = "nvidia/parakeet-tdt-0.6b-v3"
 _SPLIT = 4  # of our frames in one of Parakeet's, which can hold several phonemes

@@ -3,11 +3,10 @@
 from functools import cache
 
 import numpy as np
-from pocketsphinx import Config, LogMath, NGramModel
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from espnet_shadower.data.lexicon import PHONES, VOWELS, cmudict, pronounce, sphinx_models
+from espnet_shadower.data.lexicon import PHONES, VOWELS, cmudict, pronounce, word_log_prob
 
 _COMMON = 5000
 _KINDS = (VOWELS, "P B T D K G".split(), "F V TH DH S Z SH ZH CH JH HH".split(), "M N NG".split())
@@ -25,11 +24,10 @@ def _code(phones: list[str]) -> str:
 
 @cache
 def _vocabulary() -> tuple[list[str], list[str]]:
-    model = NGramModel(Config(loglevel="FATAL"), LogMath(), str(sphinx_models() / "en-us.lm.bin"))
     plain = (
         w for w in cmudict() if w.isalpha() and len(w) > 1 and not w.startswith(tuple(_AVOIDED))
     )
-    words = sorted(plain, key=lambda word: -model.prob([word]))[:_COMMON]
+    words = sorted(plain, key=lambda word: -word_log_prob([word]))[:_COMMON]
     return words, [_code(pronounce(word)) for word in words]
 
 

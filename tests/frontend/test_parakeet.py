@@ -7,7 +7,8 @@ from support import LINDA, SENTENCE, say, timed
 from espnet_shadower.data.text import spoken_words
 from espnet_shadower.frontend.parakeet import MODEL, ParakeetFrontend, lay_out
 from espnet_shadower.frontend.script import SYMBOLS, spell
-from espnet_shadower.frontend.transducer import TimedWord, load_transducer
+from espnet_shadower.frontend.transducer import load_transducer
+from espnet_shadower.frontend.word_search import TimedWord
 
 
 @pytest.fixture(scope="module")
