@@ -3,7 +3,10 @@
 import threading
 from typing import Any
 
+import torch
+
 from espnet_shadower.data.errors import InputError
+from espnet_shadower.frontend.precision import fast_dtype
 
 LOADING = threading.RLock()  # transformers changes global state while it loads a model
 
@@ -32,11 +35,19 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> Any:
         raise InputError(f"cannot load {name}: {str(error).splitlines()[0]}") from error
 
 
-def load_weights(loader: Any, name: str, **options: Any) -> Any:
-    options |= {"output_loading_info": True, "use_kernels": False}  # kernels are downloaded code
-    model, report = load_pretrained(loader, name, **options)
+def load_weights(loader: Any, name: str, device: torch.device) -> Any:
+    """A frozen model, in the precision that is fastest on `device`."""
+    dtype = fast_dtype(device)
+    model, report = load_pretrained(
+        loader,
+        name,
+        dtype=dtype,
+        attn_implementation=None if dtype == torch.float32 else "eager",  # None: fused, if it can
+        output_loading_info=True,
+        use_kernels=False,  # they are downloaded code
+    )
     # The mask embedding serves pretraining alone, and recognisers ship without it.
     missing = sorted(key for key in report["missing_keys"] if "masked_spec_embed" not in key)
     if missing:
         raise InputError(f"{name} has no weights for {len(missing)} tensors, such as {missing[0]}")
-    return model.eval().requires_grad_(False)
+    return model.eval().requires_grad_(False).to(device)

@@ -12,7 +12,6 @@ from espnet_shadower.align.ctc import Emissions
 from espnet_shadower.data.audio import RATE, trim
 from espnet_shadower.data.errors import InputError
 from espnet_shadower.frontend.cpu_layers import speed_up
-from espnet_shadower.frontend.precision import fast_dtype
 from espnet_shadower.frontend.pretrained import LOADING, load_pretrained, load_weights
 
 DEFAULT_RECOGNISER = "facebook/wav2vec2-base-960h"
@@ -34,10 +33,8 @@ class Recogniser:
         from transformers import AutoFeatureExtractor, AutoModelForCTC, AutoTokenizer
 
         self.name, self.device = name, torch.device(device)
-        self.dtype = fast_dtype(self.device)
-        self._model = load_weights(
-            AutoModelForCTC, name, dtype=self.dtype, attn_implementation="eager"
-        ).to(self.device)
+        self._model = load_weights(AutoModelForCTC, name, self.device)
+        self.dtype = self._model.dtype
         if self.device.type == "cpu":
             speed_up(self._model)
         config = self._model.config

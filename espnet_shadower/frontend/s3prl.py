@@ -30,7 +30,7 @@ class S3prlFrontend(FrozenFrontend):
                 raise InputError(f"cannot load the s3prl upstream {upstream}: {error}") from error
             if upstream.startswith("hf_") and checkpoint:
                 # s3prl leaves these random, in silence, when the checkpoint is of another kind.
-                load_weights(type(model.upstream.model), checkpoint)
+                load_weights(type(model.upstream.model), checkpoint, torch.device("cpu"))
         if not -model.num_layers <= layer < model.num_layers:
             raise InputError(f"{upstream} has layers 0 to {model.num_layers - 1}, not {layer}")
         self.layer, self.hop_length = layer, model.downsample_rates[layer]

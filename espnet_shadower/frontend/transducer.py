@@ -7,7 +7,6 @@ from torch import Tensor
 
 from espnet_shadower.data.audio import RATE
 from espnet_shadower.frontend.cpu_layers import speed_up
-from espnet_shadower.frontend.precision import fast_dtype
 from espnet_shadower.frontend.pretrained import LOADING, load_pretrained, load_weights
 from espnet_shadower.frontend.recogniser import windows
 from espnet_shadower.frontend.word_search import TimedWord, WordSearch
@@ -17,7 +16,7 @@ class Transducer:
     def __init__(self, name: str, device: torch.device) -> None:
         from transformers import AutoModelForTDT, AutoProcessor
 
-        self.model = load_weights(AutoModelForTDT, name, dtype=fast_dtype(device)).to(device)
+        self.model = load_weights(AutoModelForTDT, name, device)
         if device.type == "cpu":
             speed_up(self.model)  # float32 weights stay mapped from their file, so jobs share them
             speed_up(self.model.joint, few_rows=True)

@@ -10,7 +10,6 @@ from torch.nn import functional as F
 
 from espnet_shadower.data.audio import RATE
 from espnet_shadower.frontend.cpu_layers import speed_up
-from espnet_shadower.frontend.precision import fast_dtype
 from espnet_shadower.frontend.pretrained import LOADING, load_pretrained, load_weights
 
 WINDOW = 30 * RATE
@@ -29,12 +28,7 @@ class Whisper:
 
         self.extractor = load_pretrained(WhisperFeatureExtractor, name)
         self.tokenizer = load_pretrained(AutoTokenizer, name)
-        self.model = load_weights(
-            WhisperForConditionalGeneration,
-            name,
-            dtype=fast_dtype(device),
-            attn_implementation="eager",
-        ).to(device)
+        self.model = load_weights(WhisperForConditionalGeneration, name, device)
         if device.type == "cpu":
             speed_up(self.model.model.encoder.layers)
             speed_up(self.model.model.decoder.layers, few_rows=True)
