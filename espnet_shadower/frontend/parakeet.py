@@ -29,7 +29,8 @@ class ParakeetFrontend(FrozenFrontend):
         return len(script.SYMBOLS)
 
     def extract(self, wave: Tensor) -> Tensor:
-        return lay_out(*load_transducer(self.model, str(wave.device))(wave))
+        transducer = load_transducer(self.model, str(wave.device))
+        return lay_out(transducer(wave), max(1, len(wave) // transducer.hop))
 
 
 def lay_out(words: Sequence[TimedWord], frames: int) -> Tensor:

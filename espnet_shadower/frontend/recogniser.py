@@ -56,7 +56,7 @@ class Recogniser:
         """One recording at a time: padding a batch would change the features."""
         samples = torch.as_tensor(wave, dtype=torch.float32, device=self.device)
         pieces = []
-        for window, kept in windows(samples, self.hop):
+        for window, kept in _windows(samples, self.hop):
             if self._normalise:
                 window = (window - window.mean()) / (window.std() + 1e-7)
             with torch.autocast(self.device.type, enabled=False):
@@ -68,7 +68,7 @@ class Recogniser:
         return Heard(Emissions(log_probs, self.alphabet, self.blank, self.hop / RATE), hidden)
 
 
-def windows(samples: Tensor, hop: int) -> Iterator[tuple[Tensor, slice]]:
+def _windows(samples: Tensor, hop: int) -> Iterator[tuple[Tensor, slice]]:
     """Overlapping windows, since attention is quadratic, and the frames to keep of each."""
     samples = torch.nn.functional.pad(samples, (0, max(0, 2 * hop - len(samples))))
     frames, context = len(samples) // hop, _CONTEXT // hop

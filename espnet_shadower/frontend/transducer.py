@@ -8,8 +8,10 @@ from torch import Tensor
 from espnet_shadower.data.audio import RATE
 from espnet_shadower.frontend.cpu_layers import speed_up
 from espnet_shadower.frontend.pretrained import LOADING, load_pretrained, load_weights
-from espnet_shadower.frontend.recogniser import windows
 from espnet_shadower.frontend.word_search import TimedWord, WordSearch
+
+_LONGEST = 500  # frames encoded at once, since attention is quadratic
+_PAUSE = 3  # frames
 
 
 class Transducer:
@@ -27,10 +29,15 @@ class Transducer:
         self.search = WordSearch(self.model, pieces)
 
     @torch.no_grad()
-    def __call__(self, wave: Tensor) -> tuple[list[TimedWord], int]:
-        """The words, and how many frames the recording has."""
-        encoded = torch.cat([self.encode(part)[kept] for part, kept in windows(wave, self.hop)])
-        return self.search(encoded), len(encoded)
+    def __call__(self, wave: Tensor) -> list[TimedWord]:
+        """A long recording is cut where it is quietest, and each passage is heard afresh."""
+        frames = len(wave) // self.hop
+        if frames <= _LONGEST:
+            return self.search(self.encode(wave)[:frames]) if frames > 1 else []
+        power = wave.square().unfold(0, _PAUSE * self.hop, self.hop).sum(1)
+        cut = frames // 4 + int(power[frames // 4 : -frames // 4].argmin()) + _PAUSE // 2
+        early, late = map(self, wave.tensor_split([cut * self.hop]))
+        return early + [TimedWord(word.written, word.start + cut, word.end + cut) for word in late]
 
     def encode(self, wave: Tensor) -> Tensor:
         mel = self.extractor(wave.cpu().numpy(), sampling_rate=RATE, return_tensors="pt")

@@ -36,10 +36,11 @@ def test_a_hurried_word_loses_no_symbol():
     assert {SYMBOLS[i] for i in shares.sum(0).nonzero()} == set(spell("twenty") + spell("five"))
 
 
-def test_words_are_heard_where_they_are_said_across_windows(transducer):
+@pytest.mark.parametrize("longest", [100, 500])
+def test_words_are_heard_in_place_in_one_passage_or_several(transducer, monkeypatch, longest):
+    monkeypatch.setattr("espnet_shadower.frontend.transducer._LONGEST", longest)
     wave, times = timed(SENTENCE, LINDA)
-    words, frames = transducer(torch.from_numpy(np.tile(wave, 5)))
-    assert len(wave) * 5 > 15 * 16000 and frames == len(wave) * 5 // 1280
+    words = transducer(torch.from_numpy(np.tile(wave, 5)))
     assert spoken_words(" ".join(word.written for word in words)) == spoken_words(SENTENCE) * 5
     starts = [start + take * len(wave) / 16000 for take in range(5) for start, _ in times]
     assert np.abs(np.array([word.start * 0.08 for word in words]) - starts).mean() < 0.15
