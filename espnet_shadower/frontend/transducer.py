@@ -20,8 +20,7 @@ class Transducer:
 
         self.model = load_weights(AutoModelForTDT, name, device)
         if device.type == "cpu":
-            speed_up(self.model)  # float32 weights stay mapped from their file, so jobs share them
-            speed_up(self.model.joint, few_rows=True)
+            speed_up(self.model, few_rows=True)
         processor, config = load_pretrained(AutoProcessor, name), self.model.config
         self.extractor = processor.feature_extractor
         self.hop: int = self.extractor.hop_length * config.encoder_config.subsampling_factor
