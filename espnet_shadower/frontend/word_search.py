@@ -23,6 +23,7 @@ _MARGIN = 6.0  # nats behind the best path at which a path is dropped
 _TOKENS_A_FRAME = 4
 # Chosen on speechocean762's training readings.
 _LANGUAGE_WEIGHT, _WORD_BONUS, _UNKNOWN_WORD = 0.3, 1.5, -20.0
+_BLANK_COST = 2.0  # without it, saying nothing can beat every reading of a hard sentence
 
 
 @dataclass
@@ -80,7 +81,7 @@ class WordSearch:
             for token, token_score in likely_tokens:
                 blank = token == self.config.blank_token_id
                 text = path.text if blank else path.text + self.plain[token]
-                score = path.score + token_score
+                score = path.score + token_score - _BLANK_COST * blank
                 if text.count(" ") > path.text.count(" "):
                     score += _last_word(path.text)
                 for index, duration_score in likely_durations:
