@@ -21,7 +21,7 @@ _OPENS_A_WORD = "▁"
 _BEAM, _TOKENS, _DURATIONS = 4, 4, 2  # paths kept at a frame, and the ways each goes on
 _MARGIN = 6.0  # nats behind the best path at which a path is dropped
 _TOKENS_A_FRAME = 4
-# Chosen on speechocean762's training readings.
+# Chosen on speechocean762's training and dev readings.
 _LANGUAGE_WEIGHT, _WORD_BONUS, _UNKNOWN_WORD = 0.3, 1.5, -20.0
 _BLANK_COST = 2.0  # without it, saying nothing can beat every reading of a hard sentence
 
