@@ -1,0 +1,52 @@
+"""CPU time and peak memory of the commands behind the stages, at one and ten times an input."""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from espnet_shadower.data.kaldi import read_dir, write_dir
+
+# Not imported from the package: a child's peak memory starts at its parent's.
+SHIPPED = Path(__file__).resolve().parents[1] / "espnet_shadower/feedback/model"
+COMMANDS = {
+    "check": "data/eval --roles l2r s1 ss",
+    "features": "dump/ppg/eval/l2r dump/mel/eval/s1 --data data",
+    "annotate": "data/eval --out annotation --keep_going",
+    "convert": "data/eval/l2r --model model --out converted",
+    "score": "converted/wav --data data/eval --out scores",
+    "feedback": "--table class.csv --out report",
+}
+
+
+def prepare(source: Path, count: int, folder: Path) -> None:
+    for role in "ss", "s1", "l2r":
+        everything = list(read_dir(source / role).values())
+        utterances = everything[:: len(everything) // count][:count]
+        write_dir(folder / "data/eval" / role, utterances)
+    with open(folder / "class.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("audio", "script"), *((u.audio, u.text) for u in utterances)])
+    (folder / "model").symlink_to(SHIPPED)
+
+
+def measure(command: str, folder: Path) -> str:
+    arguments = [sys.executable, "-m", "espnet_shadower", command, *COMMANDS[command].split()]
+    process = subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    failure = f", exit status {os.waitstatus_to_exitcode(status)}" if status else ""
+    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1e6:.1f} GB{failure}"
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("set", type=Path, help="such as data/eval of speechocean762")
+parser.add_argument("--count", type=int, default=6, help="triplets in the smaller input")
+args = parser.parse_args()
+os.environ["OMP_NUM_THREADS"] = "1"
+for count in args.count, 10 * args.count:
+    with tempfile.TemporaryDirectory() as name:
+        prepare(args.set, count, Path(name))
+        for command in COMMANDS:
+            print(f"{command}, {count} triplets: {measure(command, Path(name))}", flush=True)
