@@ -5,14 +5,12 @@ word of one sentence and the first of the next, as timed on each sentence's own 
 """
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
+from commands import cost_of
 
 from espnet_shadower.data.audio import RATE, write_audio
 from espnet_shadower.data.files import read_jsonl
@@ -54,11 +52,10 @@ def join(triplets: list, per_recording: int, folder: Path) -> dict[str, dict[str
 def timed(folder: Path, *arguments: str) -> str:
     seconds = sum(path.stat().st_size for path in folder.glob("*.wav")) / 2 / RATE
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "espnet_shadower", *arguments], cwd=folder)
-    usage, wall = os.wait4(process.pid, 0)[2], time.perf_counter() - start
+    cost, wall = cost_of(arguments, folder), time.perf_counter() - start
     return (
         f"{arguments[0]}: {seconds / 60:.0f} min of audio in {wall:.0f} s, or "
-        f"{usage.ru_utime + usage.ru_stime:.0f} core-seconds, and {usage.ru_maxrss / 1e6:.1f} GB"
+        f"{cost.core_seconds:.0f} core-seconds, and {cost.gigabytes:.1f} GB"
     )
 
 

@@ -4,11 +4,12 @@ import argparse
 import csv
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from espnet_shadower.data.kaldi import read_dir, write_dir
+from commands import cost_of
+
+from espnet_shadower.data.kaldi import read_roles, write_dir
 
 # Not imported from the package: a child's peak memory starts at its parent's.
 SHIPPED = Path(__file__).resolve().parents[1] / "espnet_shadower/feedback/model"
@@ -23,21 +24,21 @@ COMMANDS = {
 
 
 def prepare(source: Path, count: int, folder: Path) -> None:
-    for role in "ss", "s1", "l2r":
-        everything = list(read_dir(source / role).values())
-        utterances = everything[:: len(everything) // count][:count]
-        write_dir(folder / "data/eval" / role, utterances)
+    roles = "l2r", "s1", "ss"
+    everything = list(read_roles(source, roles).values())
+    triplets = everything[:: len(everything) // count][:count]
+    for role in roles:
+        write_dir(folder / "data/eval" / role, [triplet[role] for triplet in triplets])
+    rows = [(triplet["l2r"].audio, triplet["l2r"].text) for triplet in triplets]
     with open(folder / "class.csv", "w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("audio", "script"), *((u.audio, u.text) for u in utterances)])
+        csv.writer(file).writerows([("audio", "script"), *rows])
     (folder / "model").symlink_to(SHIPPED)
 
 
 def measure(command: str, folder: Path) -> str:
-    arguments = [sys.executable, "-m", "espnet_shadower", command, *COMMANDS[command].split()]
-    process = subprocess.Popen(arguments, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    failure = f", exit status {os.waitstatus_to_exitcode(status)}" if status else ""
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1e6:.1f} GB{failure}"
+    cost = cost_of([command, *COMMANDS[command].split()], folder, subprocess.DEVNULL)
+    failure = f", exit status {cost.status}" if cost.status else ""
+    return f"{cost.core_seconds:.1f} s, {cost.gigabytes:.1f} GB{failure}"
 
 
 parser = argparse.ArgumentParser(description=__doc__)
