@@ -1,4 +1,4 @@
-"""What a `shadower` command costs. No torch here: a child's peak memory starts at its parent's."""
+"""What a Python command costs. No torch here: a child's peak memory starts at its parent's."""
 
 import os
 import subprocess
@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+SHADOWER = "-m", "espnet_shadower"
 
 
 @dataclass
@@ -16,8 +18,7 @@ class Cost:
 
 
 def cost_of(arguments: Sequence[str], folder: Path, stdout: int | None = None) -> Cost:
-    command = [sys.executable, "-m", "espnet_shadower", *arguments]
-    process = subprocess.Popen(command, cwd=folder, stdout=stdout)
+    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=stdout)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = usage.ru_utime + usage.ru_stime
     return Cost(seconds, usage.ru_maxrss / 1e6, os.waitstatus_to_exitcode(status))

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from commands import SHADOWER, cost_of
 from common import seconds
 from transformers import AutoModelForCTC
 
@@ -60,15 +60,16 @@ def loaded(readings: list[tuple[np.ndarray, str]]) -> None:
 
 
 def process(*arguments: str) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+    cost = cost_of(arguments, Path(), subprocess.DEVNULL)
+    if cost.status:
+        sys.exit(f"{arguments} failed")
+    return cost.core_seconds
 
 
 def cold(wave: np.ndarray, script: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_audio(Path(file := f"{folder}/reading.wav"), wave)
-        command = "-m", "espnet_shadower", "feedback"
+        command = *SHADOWER, "feedback"
         runs = [
             (
                 process("-c", TRANSCRIBE, file),

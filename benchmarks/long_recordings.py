@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from commands import cost_of
+from commands import SHADOWER, cost_of
 
 from espnet_shadower.data.audio import RATE, write_audio
 from espnet_shadower.data.files import read_jsonl
@@ -52,7 +52,7 @@ def join(triplets: list, per_recording: int, folder: Path) -> dict[str, dict[str
 def timed(folder: Path, *arguments: str) -> str:
     seconds = sum(path.stat().st_size for path in folder.glob("*.wav")) / 2 / RATE
     start = time.perf_counter()
-    cost, wall = cost_of(arguments, folder), time.perf_counter() - start
+    cost, wall = cost_of([*SHADOWER, *arguments], folder), time.perf_counter() - start
     return (
         f"{arguments[0]}: {seconds / 60:.0f} min of audio in {wall:.0f} s, or "
         f"{cost.core_seconds:.0f} core-seconds, and {cost.gigabytes:.1f} GB"

@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from commands import cost_of
+from commands import SHADOWER, cost_of
 
 from espnet_shadower.data.kaldi import read_roles, write_dir
 
@@ -36,7 +36,7 @@ def prepare(source: Path, count: int, folder: Path) -> None:
 
 
 def measure(command: str, folder: Path) -> str:
-    cost = cost_of([command, *COMMANDS[command].split()], folder, subprocess.DEVNULL)
+    cost = cost_of([*SHADOWER, command, *COMMANDS[command].split()], folder, subprocess.DEVNULL)
     failure = f", exit status {cost.status}" if cost.status else ""
     return f"{cost.core_seconds:.1f} s, {cost.gigabytes:.1f} GB{failure}"
 
