@@ -23,7 +23,7 @@ _MARGIN = 6.0  # nats behind the best path at which a path is dropped
 _TOKENS_A_FRAME = 4
 # Chosen on speechocean762's training and dev readings.
 _LANGUAGE_WEIGHT, _WORD_BONUS, _UNKNOWN_WORD = 0.3, 1.5, -20.0
-_BLANK_COST = 2.0  # without it, saying nothing can beat every reading of a hard sentence
+_BLANK_COST = 2.0
 
 
 @dataclass
@@ -53,7 +53,14 @@ class WordSearch:
         self.barred[self.config.blank_token_id] = False
 
     def __call__(self, encoded: Tensor) -> list[TimedWord]:
-        """The likeliest words of (frames, width)."""
+        """The likeliest words of (frames, width).
+
+        Saying nothing can beat every reading of a hard sentence. Only then are blanks charged
+        for, because that also adds words after the end of an easy one.
+        """
+        return self._search(encoded, 0) or self._search(encoded, _BLANK_COST)
+
+    def _search(self, encoded: Tensor, blank_cost: float) -> list[TimedWord]:
         waiting: defaultdict[int, dict[str, _Path]] = defaultdict(dict)
         state = encoded.new_zeros(self.config.num_decoder_layers, 2, encoded.size(1))
         waiting[0][""] = _Path(0, "", (), state, self.config.blank_token_id)
@@ -62,13 +69,15 @@ class WordSearch:
             for _ in range(_TOKENS_A_FRAME):
                 paths = sorted(waiting.pop(frame, {}).values(), key=lambda path: -path.score)
                 paths = [path for path in paths[:_BEAM] if path.score > least]
-                for end, path in self._extend(paths, sound, frame) if paths else ():
+                for end, path in self._extend(paths, sound, frame, blank_cost) if paths else ():
                     _merge(waiting[min(end, len(encoded))], path)
             waiting.pop(frame, None)
         finished = waiting[len(encoded)].values()
         return _words(max(finished, key=lambda p: p.score + _ending(p.text)).pieces)
 
-    def _extend(self, paths: list[_Path], sound: Tensor, frame: int) -> list[tuple[int, _Path]]:
+    def _extend(
+        self, paths: list[_Path], sound: Tensor, frame: int, blank_cost: float
+    ) -> list[tuple[int, _Path]]:
         """Each way to go on, with the frame at which it goes on."""
         states = self._read(paths)
         logits = self.model.joint(self.model.decoder.decoder_projector(states[:, -1, 0]), sound)
@@ -81,7 +90,7 @@ class WordSearch:
             for token, token_score in likely_tokens:
                 blank = token == self.config.blank_token_id
                 text = path.text if blank else path.text + self.plain[token]
-                score = path.score + token_score - _BLANK_COST * blank
+                score = path.score + token_score - blank_cost * blank
                 if text.count(" ") > path.text.count(" "):
                     score += _last_word(path.text)
                 for index, duration_score in likely_durations:
