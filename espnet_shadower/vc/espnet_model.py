@@ -14,6 +14,7 @@ from espnet_shadower.vc.blocks import mask_of
 
 # oneDNN compiles its kernels anew for every shape, so batches are padded to a few lengths.
 _LENGTH_STEP = 16
+_EMPTY_MARGIN = 8  # frames
 
 
 class Normaliser(nn.Module):
@@ -96,10 +97,24 @@ class ESPnetVCModel(AbsESPnetModel):
                 )
             index = torch.tensor([self.shadowers.index(shadower) if shadower else 0], device=device)
         voice = None if voice is None else self.target_norm(voice.to(device))
+        source = source.to(device)
+        kept = _near_words(source)
         with torch.random.fork_rng([device] if device.type == "cuda" else []):
             torch.manual_seed(seed)
-            conversion = self.vc.inference(
-                self.source_norm(source.to(device)), index, voice, **options
-            )
+            conversion = self.vc.inference(self.source_norm(source[kept]), index, voice, **options)
         conversion.features = self.target_norm.inverse(conversion.features)
+        if (scores := conversion.breakdown) is not None:
+            conversion.breakdown = scores.new_zeros(len(source)).masked_scatter(kept, scores)
         return conversion
+
+
+def _near_words(source: Tensor) -> Tensor:
+    """Which frames to convert.
+
+    A frontend of words leaves a frame at zero where it hears none. In training it has often
+    missed one there, so a network babbles through a long run of such frames.
+    """
+    heard = source.any(1).float()
+    near = F.max_pool1d(heard[None], 2 * _EMPTY_MARGIN + 1, 1, _EMPTY_MARGIN)[0] > 0
+    near[0] |= ~near.any()
+    return near

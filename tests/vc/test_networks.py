@@ -89,6 +89,19 @@ def test_the_breakdown_head_learns_its_frames():
     assert predicted[:16].mean() < 0.2 and predicted[24:].mean() > 0.8
 
 
+def test_long_runs_of_empty_frames_are_not_spoken():
+    model, word = model_of(**SMALL, breakdown_weight=1.0).eval(), torch.randn(10, 12)
+    short, long = (
+        model.inference(torch.cat([gap, word, gap, gap, word, gap]))
+        for gap in (torch.zeros(8, 12), torch.zeros(200, 12))
+    )
+    assert torch.equal(long.features, short.features)
+    assert len(long.breakdown) == 820 and torch.equal(
+        long.breakdown[200:210], short.breakdown[8:18]
+    )
+    assert 0 < len(model.inference(torch.zeros(500, 12)).features) < 10
+
+
 def test_cached_decoding_equals_espnets_decoder():
     decoder = model_of("vtn", width=32, prenet_width=6).eval().vc.decoder
     memory, inputs = torch.randn(1, 9, 32), torch.randn(1, 7, 6)
@@ -117,7 +130,8 @@ def test_a_window_takes_vtn_through_the_whole_source_and_no_further(bias):
     starts = [row[0] for row in seen]
     assert max(map(len, seen)) == 5 and starts == sorted(starts)
     assert set().union(*seen) == set(range(40))
-    assert len(seen) <= 126 and conversion.capped == (bias < 0)
+    assert len(seen) <= 101 and conversion.capped == (bias < 0)
+    assert seen.count([38, 39]) <= 3 and len(conversion.features) == 4 * len(seen)
 
 
 def test_vtn_copies_the_frames_that_it_attends_to():
