@@ -158,10 +158,12 @@ class VTN(AbsVC):
             attention.append(F.pad(weights, (seen.start, len(sources) - seen.stop)))
             stopped = seen.stop == len(sources) and bool(self.stop(hidden) > 0)
             window.follow(attention[-1])
-        features = torch.cat(groups[1:])
+        # With nothing left to attend to and no stop token, the decoder babbles.
+        steps = len(attention) if stopped else window.steps_inside
+        features = torch.cat(groups[1 : steps + 1])
         if self.postnet is not None:
             features = self.postnet(features[None], features.new_ones(1, len(features)))[0]
-        return Conversion(features, torch.stack(attention), capped=not stopped)
+        return Conversion(features, torch.stack(attention[:steps]), capped=not stopped)
 
     def encode(self, sources: Tensor, lengths: Tensor, shadower: Tensor | None) -> Tensor:
         """`sources` has `input_reduction` frames in each step."""
@@ -184,10 +186,11 @@ class _Window:
 
     def __init__(self, ahead: int, sources: Tensor) -> None:
         self.ahead, self.places = ahead, torch.arange(len(sources)).to(sources)
-        self.place, self.overrun = 0.0, False
+        self.place, self.overrun, self.steps_inside = 0.0, False, 0
         self.seen = slice(0, min(len(sources), ahead + 1) if ahead else len(sources))
 
     def follow(self, attention: Tensor) -> None:
+        self.steps_inside += self.place < len(self.places)
         if self.ahead:
             self.place = max(self.place + _LEAST_ADVANCE, float(attention @ self.places))
             step, size = int(self.place), len(self.places)
