@@ -121,9 +121,11 @@ def report_words(out: Path, records: Sequence[dict[str, Any]]) -> bool:
     for record in failed:
         print(f"{record['id']}: {record['message']}", file=sys.stderr)
     labels = Counter(word["label"] for record in records for word in record.get("words", ()))
-    print(
-        f"{len(records) - len(failed)} of {len(records)} recordings used; of "
-        f"{labels.total()} words, "
-        f"{labels['unclear']} unclear and {labels['omitted']} omitted. See {out}"
-    )
+    marks = "no words to mark without a script"
+    if labels or failed:
+        marks = (
+            f"of {labels.total()} words, "
+            f"{labels['unclear']} unclear and {labels['omitted']} omitted"
+        )
+    print(f"{len(records) - len(failed)} of {len(records)} recordings used; {marks}. See {out}")
     return not failed

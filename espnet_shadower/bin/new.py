@@ -33,4 +33,4 @@ def main(argv: list[str]) -> None:
         f'export PATH={shlex.quote(str(Path(sys.executable).parent))}:"${{PATH}}"\n'
         ". ./utils/environment.sh\n"
     )
-    print(f"cd {shlex.quote(str(args.folder))} && ./run.sh")
+    print(f"{args.folder / 'README.md'} says how to run it")
