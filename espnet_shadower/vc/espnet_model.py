@@ -14,7 +14,7 @@ from espnet_shadower.vc.blocks import mask_of
 
 # oneDNN compiles its kernels anew for every shape, so batches are padded to a few lengths.
 _LENGTH_STEP = 16
-_EMPTY_MARGIN = 8  # frames
+_MARGIN, _LONGEST_PAUSE = 8, 50  # empty frames that are kept at each end, and between words
 
 
 class Normaliser(nn.Module):
@@ -114,7 +114,9 @@ def _near_words(source: Tensor) -> Tensor:
     A frontend of words leaves a frame at zero where it hears none. In training it has often
     missed one there, so a network babbles through a long run of such frames.
     """
-    heard = source.any(1).float()
-    near = F.max_pool1d(heard[None], 2 * _EMPTY_MARGIN + 1, 1, _EMPTY_MARGIN)[0] > 0
-    near[0] |= ~near.any()
+    heard = source.any(1)
+    heard[0] |= ~heard.any()
+    first, last = heard.nonzero()[[0, -1], 0].tolist()
+    near = F.max_pool1d(heard[None].float(), _LONGEST_PAUSE + 1, 1, _LONGEST_PAUSE // 2)[0] > 0
+    near[: max(0, first - _MARGIN)] = near[last + _MARGIN + 1 :] = False
     return near

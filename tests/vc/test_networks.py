@@ -91,14 +91,16 @@ def test_the_breakdown_head_learns_its_frames():
 
 def test_long_runs_of_empty_frames_are_not_spoken():
     model, word = model_of(**SMALL, breakdown_weight=1.0).eval(), torch.randn(10, 12)
-    short, long = (
-        model.inference(torch.cat([gap, word, gap, gap, word, gap]))
-        for gap in (torch.zeros(8, 12), torch.zeros(200, 12))
-    )
+
+    def said(margin, pause):
+        ends, between = torch.zeros(margin, 12), torch.zeros(pause, 12)
+        return model.inference(torch.cat([ends, word, between, word, ends]))
+
+    long, short = said(200, 400), said(8, 50)
     assert torch.equal(long.features, short.features)
-    assert len(long.breakdown) == 820 and torch.equal(
-        long.breakdown[200:210], short.breakdown[8:18]
-    )
+    assert len(said(8, 30).features) < len(short.features)
+    assert len(long.breakdown) == 820
+    assert torch.equal(long.breakdown[200:210], short.breakdown[8:18])
     assert 0 < len(model.inference(torch.zeros(500, 12)).features) < 10
 
 
