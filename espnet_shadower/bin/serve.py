@@ -3,6 +3,7 @@
 import os
 import signal
 import tempfile
+import warnings
 from pathlib import Path
 
 from espnet_shadower.bin.common import add_model, parser_for
@@ -23,6 +24,7 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
     lines = read_text(args.sentences).splitlines() if args.sentences else []
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the uploads are removed
+    warnings.filterwarnings("ignore", module="gradio")  # about its own use of FastAPI
     with tempfile.TemporaryDirectory(prefix="shadower-") as uploads:
         # Gradio serves what is in its folder, so it gets an empty one of its own.
         os.environ |= {

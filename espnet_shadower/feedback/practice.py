@@ -82,7 +82,8 @@ def build(shadower: Shadower, sentences: Sequence[str]) -> gr.Blocks:
 def serve(shadower: Shadower, sentences: Sequence[str], host: str, port: int) -> None:
     # System fonts, because the default theme fetches its own from the internet.
     theme = gr.themes.Default(font=["system-ui", "sans-serif"], font_mono=["monospace"])
-    build(shadower, sentences).queue(max_size=64).launch(
+    page = build(shadower, sentences).queue(max_size=64)
+    page.launch(
         server_name=host,
         server_port=port,
         share=False,
@@ -93,4 +94,8 @@ def serve(shadower: Shadower, sentences: Sequence[str], host: str, port: int) ->
         allowed_paths=[],
         ssr_mode=False,
         enable_monitoring=False,
+        quiet=True,
+        prevent_thread_lock=True,
     )
+    print(f"Open {page.local_url} in a browser. Ctrl+C stops it.", flush=True)
+    page.block_thread()
