@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from commands import SHADOWER, cost_of
 
+from espnet_shadower.corpus.manifest import ROLES
 from espnet_shadower.data.audio import RATE, write_audio
 from espnet_shadower.data.files import read_jsonl
 from espnet_shadower.data.kaldi import read_roles
 
-ROLES = ("l2r", "s1", "ss")
 SLACK = 0.03
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from commands import SHADOWER, cost_of
 
+from espnet_shadower.corpus.manifest import ROLES
 from espnet_shadower.data.kaldi import read_roles, write_dir
 
 # Not imported from the package: a child's peak memory starts at its parent's.
@@ -24,10 +25,9 @@ COMMANDS = {
 
 
 def prepare(source: Path, count: int, folder: Path) -> None:
-    roles = "l2r", "s1", "ss"
-    everything = list(read_roles(source, roles).values())
+    everything = list(read_roles(source, ROLES).values())
     triplets = everything[:: len(everything) // count][:count]
-    for role in roles:
+    for role in ROLES:
         write_dir(folder / "data/eval" / role, [triplet[role] for triplet in triplets])
     rows = [(triplet["l2r"].audio, triplet["l2r"].text) for triplet in triplets]
     with open(folder / "class.csv", "w", newline="", encoding="utf-8") as file:
